@@ -1,0 +1,3 @@
+//! Solves, checks and generates test data for grid puzzles.
+
+pub mod search;
