@@ -1,0 +1,58 @@
+//! The symbols that a puzzle's cells are written in.
+
+/// A puzzle's symbols. A cell's *value* is the index of its symbol.
+#[derive(Debug)]
+pub(crate) struct Alphabet {
+    symbols: &'static str,
+    values: [Option<u8>; 128],
+}
+
+impl Alphabet {
+    /// An alphabet of ASCII `symbols`, with letters in upper case.
+    pub(crate) const fn new(symbols: &'static str) -> Self {
+        let mut values = [None; 128];
+        let mut value = 0;
+        while value < symbols.len() {
+            values[symbols.as_bytes()[value] as usize] = Some(value as u8);
+            value += 1;
+        }
+        Self { symbols, values }
+    }
+
+    /// Also reads `alias` as `symbol`.
+    pub(crate) const fn alias(mut self, alias: char, symbol: char) -> Self {
+        self.values[alias as usize] = self.values[symbol as usize];
+        self
+    }
+
+    pub(crate) fn symbols(&self) -> &'static str {
+        self.symbols
+    }
+
+    pub(crate) fn symbol(&self, value: u8) -> char {
+        char::from(self.symbols.as_bytes()[usize::from(value)])
+    }
+
+    pub(crate) fn value(&self, character: char) -> Option<u8> {
+        *self.values.get(character.to_ascii_uppercase() as usize)?
+    }
+
+    pub(super) fn has(&self, character: char) -> bool {
+        self.value(character).is_some()
+    }
+
+    /// How much the start of `text` looks like this alphabet: up for each character that is in
+    /// it, and down for each symbol that is never used.
+    pub(crate) fn likeness(&self, text: &str) -> i64 {
+        let mut uses = vec![0; self.symbols.len()];
+        let mut lines: Vec<_> = super::lines::content(text).take(12).collect();
+        if lines.len() > 1 {
+            lines.remove(0); // It may be a header, a count or a title.
+        }
+        let characters = lines.iter().flat_map(|line| line.folded().take(256));
+        for value in characters.filter_map(|c| self.value(c)) {
+            uses[usize::from(value)] += 1;
+        }
+        uses.iter().map(|&n| if n == 0 { -2 } else { n }).sum()
+    }
+}

@@ -1,0 +1,41 @@
+//! From bytes to text: UTF-8, UTF-16 with a BOM, or GBK.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, GBK, UTF_8};
+
+use super::{Flaw, Place, ReadError};
+
+const CTRL_Z: char = '\x1a';
+
+/// Decodes `bytes`, dropping a BOM and a final Ctrl-Z.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+    let mut text = match Encoding::for_bom(bytes) {
+        Some((encoding, bom)) => decode_as(encoding, &bytes[bom..], encoding.name())?,
+        None => match UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
+            Some(text) => text,
+            None => decode_as(GBK, bytes, "UTF-8 or GBK")?,
+        },
+    };
+    if let Some(nul) = text.find('\0') {
+        return Err(Place::after(&text[..nul]).error(Flaw::Nul));
+    }
+    if let Some(before) = text.trim_ascii_end().strip_suffix(CTRL_Z) {
+        let length = before.len();
+        text.to_mut().truncate(length);
+    }
+    Ok(text)
+}
+
+fn decode_as<'a>(
+    encoding: &'static Encoding,
+    bytes: &'a [u8],
+    name: &'static str,
+) -> Result<Cow<'a, str>, ReadError> {
+    let (text, malformed) = encoding.decode_without_bom_handling(bytes);
+    if malformed {
+        let fault = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(Place::after(&text[..fault]).error(Flaw::Encoding(name)));
+    }
+    Ok(text)
+}

@@ -1,0 +1,121 @@
+//! One row of characters with their places, grouped into words by the separators between them.
+
+use super::{Alphabet, Flaw, Place, ReadError};
+
+/// What lies between a row and the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Gap {
+    #[default]
+    None,
+    /// Blank lines or a code fence.
+    Blank,
+    /// A line of bare separators, as a spreadsheet saves an empty row.
+    EmptyRow(Place),
+    /// The end of an array literal that held several rows.
+    LiteralEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Glyph {
+    pub(super) character: char,
+    pub(super) place: Place,
+    pub(super) starts_word: bool,
+}
+
+/// A row, a header or a count. It is never empty.
+#[derive(Debug, Default)]
+pub(crate) struct Row {
+    pub(super) glyphs: Vec<Glyph>,
+    pub(crate) gap: Gap,
+    /// The second of several trailing separators: a spreadsheet's padding, or an empty cell.
+    pub(crate) padding: Option<Place>,
+}
+
+impl Row {
+    pub(crate) fn place(&self) -> Place {
+        self.glyphs[0].place
+    }
+
+    /// The number of cells.
+    pub(crate) fn width(&self) -> usize {
+        self.glyphs.len()
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = Word<'_>> {
+        self.glyphs.chunk_by(|_, next| !next.starts_word).map(Word)
+    }
+
+    /// Appends the cells' values. They must be all in one run, all apart, or in runs of `group`.
+    pub(crate) fn read_into(
+        &self,
+        values: &mut Vec<u8>,
+        alphabet: &Alphabet,
+        group: usize,
+    ) -> Result<(), ReadError> {
+        let mut words = 0;
+        for glyph in &self.glyphs {
+            let Some(value) = alphabet.value(glyph.character) else {
+                let (found, symbols) = (glyph.character, alphabet.symbols());
+                return Err(glyph.place.error(Flaw::Stray { found, symbols }));
+            };
+            values.push(value);
+            words += usize::from(glyph.starts_word);
+        }
+        if words == 1 || words == self.width() || self.words().all(|w| w.0.len() == group) {
+            return Ok(());
+        }
+        let run = self.words().find(|word| word.0.len() > 1);
+        Err(run.map_or(self.place(), Word::place).error(Flaw::Grouping))
+    }
+
+    /// The error for a row that should have had `expected` cells.
+    pub(crate) fn ragged(&self, expected: usize) -> ReadError {
+        let found = self.width();
+        let place = match self.glyphs.get(expected) {
+            Some(extra) => extra.place,
+            None => self.glyphs[found - 1].place.right(1),
+        };
+        place.error(Flaw::Ragged { found, expected })
+    }
+}
+
+/// A run of characters between separators.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word<'a>(pub(super) &'a [Glyph]);
+
+impl Word<'_> {
+    pub(crate) fn place(self) -> Place {
+        self.0[0].place
+    }
+
+    pub(crate) fn text(self) -> String {
+        self.0.iter().map(|glyph| glyph.character).collect()
+    }
+
+    /// The whole number that this spells, or `u64::MAX` if it is larger.
+    pub(crate) fn number(self) -> Option<u64> {
+        let digits = &self.0[..self.whole_digits()?];
+        digits.iter().try_fold(0u64, |number, glyph| {
+            let digit = glyph.character.to_digit(10)?;
+            Some(number.saturating_mul(10).saturating_add(digit.into()))
+        })
+    }
+
+    /// The digits before the point of a whole number: `12`, `12.0`, `12.` or `1.0e+00`.
+    pub(super) fn whole_digits(self) -> Option<usize> {
+        let mut rest = self.0.iter().map(|glyph| glyph.character).peekable();
+        let mut skip = |wanted: fn(&char) -> bool, most: usize| {
+            std::iter::from_fn(|| rest.next_if(wanted))
+                .take(most)
+                .count()
+        };
+        let digits = skip(char::is_ascii_digit, usize::MAX);
+        let zero = |c: &char| *c == '0';
+        if skip(|c| *c == '.', 1) == 1 {
+            skip(zero, usize::MAX);
+        }
+        let exponent_is_zero = skip(|c| matches!(c, 'e' | 'E'), 1) == 0
+            || (skip(|c| matches!(c, '+' | '-'), 1) == 1 && skip(zero, usize::MAX) > 0);
+        (digits > 0 && exponent_is_zero && rest.next().is_none()).then_some(digits)
+    }
+}
