@@ -1,0 +1,235 @@
+//! `four`: slide pieces, colours alternating, until one colour fills a line.
+//!
+//! A set of cells is a `u16`, with a bit for each:
+//!
+//! ```text
+//!  0  1  2  3        B W B O
+//!  4  5  6  7        W B W B      black = 0b0010_0101_1010_0101
+//!  8  9 10 11        B W B W      white = 0b0101_1010_0101_0010
+//! 12 13 14 15        W B W O
+//! ```
+//!
+//! # The bound
+//!
+//! A move brings at most one piece onto a line, so a colour whose best line lacks `n` pieces needs
+//! `n` moves of its own. The colours alternate: that takes `2n - 1` moves for the colour whose turn
+//! it is, and `2n` for the other. Either may win, so the bound is the smaller of the two.
+
+mod mistakes;
+
+use rayon::prelude::*;
+
+use super::boards::{Board, Count, Format, Model, Pool, bits};
+use super::dice::Dice;
+use super::distance::Distance;
+use crate::search::{self, Solution, Space};
+use crate::text::Alphabet;
+
+const ROWS: [u16; 4] = [0x000f, 0x00f0, 0x0f00, 0xf000];
+const COLUMNS: [u16; 4] = [0x1111, 0x2222, 0x4444, 0x8888];
+const FALLING_DIAGONAL: u16 = 0x8421;
+const RISING_DIAGONAL: u16 = 0x1248;
+
+#[rustfmt::skip]
+const LINES: [u16; 10] = [
+    ROWS[0], ROWS[1], ROWS[2], ROWS[3],
+    COLUMNS[0], COLUMNS[1], COLUMNS[2], COLUMNS[3],
+    FALLING_DIAGONAL, RISING_DIAGONAL,
+];
+
+/// For each set of pieces, how many its best line lacks.
+#[allow(long_running_const_eval)]
+static LACKING: [u8; 1 << 16] = {
+    let mut table = [0; 1 << 16];
+    let mut pieces = 0;
+    while pieces < table.len() {
+        let (mut least, mut line) = (4, 0);
+        while line < LINES.len() {
+            let lacking = (LINES[line] & !pieces as u16).count_ones() as u8;
+            least = if lacking < least { lacking } else { least };
+            line += 1;
+        }
+        table[pieces] = least;
+        pieces += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Four {
+    black: u16,
+    white: u16,
+}
+
+impl Four {
+    /// The board with either colour to move, black first.
+    fn starts(self) -> [Turn; 2] {
+        let black = Turn {
+            mover: self.black,
+            waiter: self.white,
+            black_moves: true,
+        };
+        [black, black.pass()]
+    }
+
+    fn map(self, change: impl Fn(u16) -> u16) -> Self {
+        let (black, white) = (change(self.black), change(self.white));
+        Self { black, white }
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        let blacks = (0..=u16::MAX).filter(|black| black.count_ones() == 7);
+        blacks.flat_map(|black| {
+            let pairs = (0..16).flat_map(|high| (0..high).map(move |low| 1 << high | 1 << low));
+            let free = pairs.filter(move |blanks| blanks & black == 0);
+            free.map(move |blanks| Self {
+                black,
+                white: !(black | blanks),
+            })
+        })
+    }
+}
+
+impl Board for Four {
+    const NAME: &str = "four";
+    const FORMAT: &Format = &Format {
+        side: 4,
+        alphabet: Alphabet::new("BWO").alias('0', 'O').alias('.', 'O'),
+        pieces: &[7, 7, 2],
+        count: Count::Allowed,
+        one_line: false,
+    };
+    const MISTAKES: &[Model<Self>] = mistakes::MODELS;
+    const POOLS_ARE_COMPLETE: bool = true;
+
+    type State = Turn;
+
+    fn from_cells(cells: &[u8]) -> Self {
+        let set = |value| {
+            cells
+                .iter()
+                .rfold(0, |set, &cell| set << 1 | u16::from(cell == value))
+        };
+        Self {
+            black: set(0),
+            white: set(1),
+        }
+    }
+
+    fn cell(self, index: usize) -> u8 {
+        match (self.black >> index & 1, self.white >> index & 1) {
+            (1, _) => 0,
+            (_, 1) => 1,
+            _ => 2,
+        }
+    }
+
+    fn solve(self) -> Option<Solution<Turn>> {
+        search::shortest(&Slides, &self.starts(), None)
+    }
+
+    fn pools(_: &mut Dice) -> Vec<Pool<Self>> {
+        let all: Vec<Self> = Self::all().collect();
+        let mut solved: Vec<(Distance, Self)> =
+            all.par_iter().map(|&b| (b.distance(), b)).collect();
+        solved.par_sort_unstable();
+        let pool = |same: &[(Distance, Self)]| Pool {
+            answer: same[0].0,
+            boards: same.iter().map(|&(_, board)| board).collect(),
+        };
+        solved.chunk_by(|a, b| a.0 == b.0).map(pool).collect()
+    }
+
+    /// The least of the board's images under rotation, mirroring and colour swap.
+    fn class(self) -> Self {
+        let (mut image, mut least) = (self, self);
+        for reflect in [upside_down, transposed].repeat(4) {
+            image = image.map(reflect);
+            let swapped = Self {
+                black: image.white,
+                white: image.black,
+            };
+            least = least.min(image).min(swapped);
+        }
+        least
+    }
+}
+
+fn upside_down(cells: u16) -> u16 {
+    let halves_swapped = cells.swap_bytes();
+    (halves_swapped & 0x0f0f) << 4 | (halves_swapped & 0xf0f0) >> 4
+}
+
+fn transposed(cells: u16) -> u16 {
+    (0..16)
+        .map(|index| (cells >> index & 1) << (index % 4 * 4 + index / 4))
+        .sum()
+}
+
+/// A board, and whose turn it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Turn {
+    mover: u16,
+    waiter: u16,
+    black_moves: bool,
+}
+
+impl Turn {
+    fn blanks(self) -> u16 {
+        !(self.mover | self.waiter)
+    }
+
+    fn pass(self) -> Self {
+        Self {
+            mover: self.waiter,
+            waiter: self.mover,
+            black_moves: !self.black_moves,
+        }
+    }
+
+    /// Moves the mover's piece between the two `cells`, and hands the turn over.
+    fn slide(self, cells: u16) -> Self {
+        let mover = self.mover ^ cells;
+        Self { mover, ..self }.pass()
+    }
+}
+
+impl From<Turn> for Four {
+    fn from(turn: Turn) -> Self {
+        let turn = if turn.black_moves { turn } else { turn.pass() };
+        Self {
+            black: turn.mover,
+            white: turn.waiter,
+        }
+    }
+}
+
+struct Slides;
+
+impl Space for Slides {
+    type State = Turn;
+
+    #[inline]
+    fn successors(&self, turn: Turn) -> impl Iterator<Item = Turn> {
+        // A slide is named by the upper or left of its two cells: vertical ones in the low half.
+        let (mover, blanks) = (turn.mover, turn.blanks());
+        let vertical = mover & blanks >> 4 | blanks & mover >> 4;
+        let horizontal = (mover & blanks >> 1 | blanks & mover >> 1) & !COLUMNS[3];
+        bits(u32::from(horizontal) << 16 | u32::from(vertical)).map(move |slide| {
+            let pair: u16 = if slide < 16 { 0b1_0001 } else { 0b11 };
+            turn.slide(pair << (slide % 16))
+        })
+    }
+
+    #[inline]
+    fn bound(&self, turn: Turn) -> Option<u32> {
+        let own_moves = |pieces: u16| u32::from(LACKING[usize::from(pieces)]);
+        let mover = (2 * own_moves(turn.mover)).saturating_sub(1);
+        Some(mover.min(2 * own_moves(turn.waiter)))
+    }
+
+    #[inline]
+    fn is_goal(&self, turn: Turn) -> bool {
+        self.bound(turn) == Some(0)
+    }
+}

@@ -1,0 +1,120 @@
+//! What every puzzle provides.
+
+use std::fmt;
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+
+use super::{AnswerKind, DepthLimit, Puzzle, Recipe, Unmet};
+use crate::text::{Alphabet, MAX_BYTES, ReadError};
+
+/// The settings that bear on a case's answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    pub(crate) puzzle: Option<Puzzle>,
+    pub(crate) answer: AnswerKind,
+    pub(crate) depth_limit: Option<DepthLimit>,
+}
+
+/// A puzzle as a whole.
+pub(crate) trait Rules: Sync {
+    fn name(&self) -> &'static str;
+
+    fn alphabet(&self) -> &'static Alphabet;
+
+    /// Reads a file. No text may be valid for two puzzles: that is how they are told apart.
+    fn read(&self, text: &str, options: Options) -> Result<Reading, ReadError>;
+
+    fn mistakes(&self) -> Vec<Mistake>;
+
+    /// Makes as many of `count` cases as it can, all distinct and none of them `taken`.
+    fn generate(
+        &self,
+        recipe: &Recipe,
+        options: Options,
+        count: usize,
+        taken: FxHashSet<Key>,
+    ) -> Result<Vec<Box<dyn Instance>>, Unmet>;
+
+    /// The cases to try on a suspect program, the most revealing first.
+    fn hunt(&self, recipe: &Recipe, options: Options) -> Result<Hunt, Unmet>;
+}
+
+/// The content of one case file.
+pub(crate) trait Instance: Send + Sync {
+    /// The answer's text, and the time that the work took on all threads together.
+    fn answer(&self) -> Result<(String, Duration), Oversized>;
+
+    /// A shortest solution, for people.
+    fn drawing(&self) -> String;
+
+    /// The case as a clean file.
+    fn text(&self) -> String;
+
+    /// One key for each board or grid.
+    fn keys(&self) -> Vec<Key>;
+
+    /// The mistakes that would give a wrong answer here, each with that answer.
+    fn blunders(&self) -> Vec<Blunder>;
+
+    /// Simpler cases that still follow `recipe`, each one step away.
+    fn simpler(&self, _recipe: &Recipe, _options: Options) -> Cases<'_> {
+        Box::new(std::iter::empty())
+    }
+}
+
+pub(crate) type Cases<'a> = Box<dyn Iterator<Item = Box<dyn Instance>> + Send + 'a>;
+
+/// A file that was read.
+pub(crate) struct Reading {
+    pub(super) instance: Box<dyn Instance>,
+    /// The line of the header or count, if there is one.
+    pub(super) header_line: Option<u32>,
+    pub(super) warnings: Vec<String>,
+}
+
+pub(crate) struct Hunt {
+    pub(super) cases: Cases<'static>,
+    /// The number of cases, if they are all that the puzzle has.
+    pub(super) total: Option<u64>,
+}
+
+/// Equal for two boards or grids that count as the same test.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key(pub(super) String);
+
+/// A mistake that contestants make. It displays as what the program gets wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mistake(pub(super) &'static str);
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0)
+    }
+}
+
+/// The wrong answer that a mistake gives.
+pub(crate) struct Blunder {
+    pub(crate) mistake: Mistake,
+    pub(crate) answer: String,
+}
+
+pub(super) const MAX_ROUTES: u32 = 1_000_000;
+
+/// An answer that is too large to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Oversized {
+    /// Too many routes to list.
+    #[error("the listing has more than 1,000,000 routes, which is the limit; use --answer count")]
+    Routes,
+    /// Too much text.
+    #[error("the listing is larger than {} MiB, which is the limit; use --answer count", MAX_BYTES >> 20)]
+    Listing,
+    /// Too much work to count.
+    #[error(
+        "counting within this limit would take more than the budget of about a minute; \
+         lower the limit, or set it to none, which is quick"
+    )]
+    Count,
+}

@@ -1,0 +1,92 @@
+//! Writes routes out as an answer, within the limits on its size.
+
+use std::fmt::Write;
+use std::ops::ControlFlow;
+
+use super::AnswerKind;
+use super::grid::{Cell, Grid};
+use crate::puzzle::Oversized;
+use crate::puzzle::distance::Distance;
+use crate::puzzle::rules::MAX_ROUTES;
+use crate::text::MAX_BYTES;
+
+pub(super) struct Listing<'a> {
+    grid: &'a Grid,
+    kind: AnswerKind,
+    text: String,
+    routes: u32,
+    fewest_cells: Option<usize>,
+}
+
+impl<'a> Listing<'a> {
+    pub(super) fn new(grid: &'a Grid, kind: AnswerKind) -> Self {
+        Self {
+            grid,
+            kind,
+            text: String::new(),
+            routes: 0,
+            fewest_cells: None,
+        }
+    }
+
+    /// The routes that follow begin at `cell`.
+    pub(super) fn start(&mut self, cell: Cell) {
+        if self.kind == AnswerKind::Transcript {
+            let (rule, col) = ("-".repeat(15), cell.col());
+            let _ = writeln!(self.text, "{rule}起点为[0,{col}]{rule}");
+        }
+    }
+
+    pub(super) fn route(
+        &mut self,
+        cells: impl ExactSizeIterator<Item = Cell> + Clone,
+    ) -> ControlFlow<Oversized> {
+        self.routes += 1;
+        if self.routes > MAX_ROUTES {
+            return ControlFlow::Break(Oversized::Routes);
+        }
+        self.fewest_cells = Some(cells.len().min(self.fewest_cells.unwrap_or(usize::MAX)));
+        match self.kind {
+            AnswerKind::Routes => {
+                self.write_cells(cells)?;
+                self.text.pop();
+                self.text.push('\n');
+            }
+            AnswerKind::Transcript => {
+                let mut picture = self.grid.picture();
+                cells.clone().for_each(|cell| picture.mark(cell, b'2'));
+                let (number, picture) = (self.routes, picture.text(" \n"));
+                let _ = write!(self.text, "result:{number}\n{picture}路径为：");
+                self.write_cells(cells)?;
+                self.text.push_str("\n\n");
+            }
+            AnswerKind::Count | AnswerKind::Shortest => {}
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Writes each cell, and a space after it.
+    fn write_cells(&mut self, cells: impl Iterator<Item = Cell>) -> ControlFlow<Oversized> {
+        for cell in cells {
+            let _ = write!(self.text, "<{},{}> ", cell.row(), cell.col());
+            if self.text.len() > MAX_BYTES {
+                return ControlFlow::Break(Oversized::Listing);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<String, Oversized> {
+        let moves = |cells: usize| Distance::Moves(cells as u32 - 1);
+        let first_line = match self.kind {
+            AnswerKind::Routes | AnswerKind::Count => format!("{}\n", self.routes),
+            AnswerKind::Shortest => self.fewest_cells.map_or(Distance::Unsolvable, moves).line(),
+            AnswerKind::Transcript => String::new(),
+        };
+        self.text.insert_str(0, &first_line);
+        if self.text.len() > MAX_BYTES {
+            return Err(Oversized::Listing);
+        }
+        Ok(self.text)
+    }
+}

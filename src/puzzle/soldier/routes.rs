@@ -1,0 +1,118 @@
+//! The soldier's moves as a search space.
+//!
+//! He never moves up, so the only way back onto his route is to turn round within a row. His cell
+//! and his heading therefore say all that matters about the route so far, and no visited set is
+//! needed.
+//!
+//! # The bound
+//!
+//! It is the true distance to the bottom row from each cell and heading, worked out from the
+//! bottom up. Every branch that the search enters thus ends in a route, and listing costs what its
+//! output costs.
+
+use super::grid::{Cell, Direction, Grid};
+use crate::search::Space;
+
+const DEAD: u32 = u32::MAX;
+
+/// A cell, and the move that entered it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub(super) cell: Cell,
+    pub(super) heading: Direction,
+}
+
+impl Step {
+    pub(super) fn start(cell: Cell) -> Self {
+        let heading = Direction::Down;
+        Self { cell, heading }
+    }
+}
+
+/// The fewest moves from one cell to the bottom row, for a soldier who may not turn round.
+#[derive(Clone, Copy)]
+struct ToBottom {
+    heading_right: u32,
+    heading_left: u32,
+}
+
+impl ToBottom {
+    fn heading(self, direction: Direction) -> u32 {
+        match direction {
+            Direction::Right => self.heading_right,
+            Direction::Left => self.heading_left,
+            Direction::Down | Direction::Up => self.heading_right.min(self.heading_left),
+        }
+    }
+}
+
+pub(super) struct Routes<'a> {
+    grid: &'a Grid,
+    distances: Vec<ToBottom>,
+}
+
+impl<'a> Routes<'a> {
+    pub(super) fn new(grid: &'a Grid) -> Self {
+        let dead = ToBottom {
+            heading_right: DEAD,
+            heading_left: DEAD,
+        };
+        let mut distances = vec![dead; grid.area()];
+        // The fewest moves from each cell of this row for a soldier who leaves it downwards.
+        let mut downwards = vec![0; grid.cols()];
+        for (row, cells) in distances.chunks_mut(grid.cols()).enumerate().rev() {
+            let onwards = |beside: u32, free, down: u32| match free {
+                true => down.min(beside.saturating_add(1)),
+                false => DEAD,
+            };
+            let mut beside = DEAD;
+            for (col, free) in grid.free_in(row).enumerate().rev() {
+                beside = onwards(beside, free, downwards[col]);
+                cells[col].heading_right = beside;
+            }
+            beside = DEAD;
+            for (col, free) in grid.free_in(row).enumerate() {
+                beside = onwards(beside, free, downwards[col]);
+                cells[col].heading_left = beside;
+                downwards[col] = cells[col].heading(Direction::Down).saturating_add(1);
+            }
+        }
+        Self { grid, distances }
+    }
+
+    /// The length of the shortest route, whatever the limit.
+    pub(super) fn fewest_moves(&self) -> Option<u32> {
+        self.grid
+            .starts()
+            .filter_map(|cell| self.bound(Step::start(cell)))
+            .min()
+    }
+}
+
+impl Space for Routes<'_> {
+    type State = Step;
+
+    /// Moves into an enemy are among these. The bound knows them as dead.
+    fn successors(&self, step: Step) -> impl Iterator<Item = Step> {
+        let onwards = move |&way: &Direction| {
+            way == step.heading || way == Direction::Down || step.heading == Direction::Down
+        };
+        Direction::LEGAL
+            .iter()
+            .copied()
+            .filter(onwards)
+            .filter_map(move |heading| {
+                let cell = self.grid.neighbour(step.cell, heading)?;
+                Some(Step { cell, heading })
+            })
+    }
+
+    fn bound(&self, step: Step) -> Option<u32> {
+        let moves = self.distances[self.grid.index(step.cell)].heading(step.heading);
+        (moves != DEAD).then_some(moves)
+    }
+
+    fn is_goal(&self, step: Step) -> bool {
+        self.grid.is_bottom(step.cell)
+    }
+}
