@@ -1,6 +1,11 @@
 //! Solves, checks and generates test data for grid puzzles.
 
+mod error;
+mod interrupt;
 mod puzzle;
 pub mod search;
+mod settings;
+mod suite;
 mod text;
 mod value;
+mod verdict;
