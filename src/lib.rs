@@ -2,6 +2,7 @@
 
 mod error;
 mod interrupt;
+mod program;
 mod puzzle;
 pub mod search;
 mod settings;

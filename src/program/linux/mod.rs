@@ -1,0 +1,30 @@
+//! The runner's side and the launcher's side of running a program on Linux.
+
+mod family;
+mod launcher;
+mod link;
+mod protocol;
+#[allow(unsafe_code)]
+mod sys;
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+pub(super) use launcher::serve_if_asked;
+pub(super) use link::Link;
+
+/// Waits until one of `sources` can be read or is closed, and tells which.
+fn wait_for<const N: usize>(
+    sources: [Option<BorrowedFd>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let watch = |fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
+    let mut watched: Vec<PollFd> = sources.into_iter().flatten().map(watch).collect();
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| rustix::event::poll(&mut watched, Some(&timeout)))?;
+    let mut ready = watched.iter().map(|fd| !fd.revents().is_empty());
+    Ok(sources.map(|source| source.is_some() && ready.next() == Some(true)))
+}
