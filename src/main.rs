@@ -1,0 +1,7 @@
+//! The `gridjudge` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run(gridjudge::Launcher::this_executable())
+}

@@ -1,0 +1,11 @@
+//! CSV, JUnit and the terminal: three views of the same outcomes.
+
+mod csv;
+mod junit;
+mod story;
+mod terminal;
+
+pub use self::csv::write_csv;
+pub use crate::text::visible;
+pub use junit::write_junit;
+pub use terminal::Terminal;
