@@ -17,6 +17,9 @@
 pub mod batch;
 mod error;
 mod interrupt;
+#[cfg(test)]
+#[path = "../tests/oracle/mod.rs"]
+mod oracle;
 mod program;
 mod puzzle;
 pub mod report;

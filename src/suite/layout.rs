@@ -73,7 +73,10 @@ impl Layout {
 
     /// `path` from the current folder, if it lies below that: quicker to open, and to read.
     pub(crate) fn short<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.current).unwrap_or(path)
+        match path.strip_prefix(&self.current) {
+            Ok(below) if below == Path::new("") => Path::new("."),
+            below => below.unwrap_or(path),
+        }
     }
 
     /// The counterpart of `folder` in a separate tree of answers, if there is such a tree.

@@ -45,22 +45,22 @@ impl Listing {
         prefix: String,
         named: Option<&OsStr>,
     ) -> Self {
-        let short = Path::new(".").join(layout.short(path));
+        let short = layout.short(path);
         let mut listing = Self {
             path: path.to_owned(),
-            real: fs::canonicalize(&short).unwrap_or_else(|_| path.to_owned()),
+            real: fs::canonicalize(short).unwrap_or_else(|_| path.to_owned()),
             prefix,
             ..Self::default()
         };
-        let listed = fs::read_dir(&short).and_then(|mut entries| {
+        let listed = fs::read_dir(short).and_then(|mut entries| {
             entries.try_for_each(|entry| {
                 let entry = entry?;
-                listing.add(&short, entry.file_name(), entry.file_type()?, named);
+                listing.add(short, entry.file_name(), entry.file_type()?, named);
                 Ok(())
             })
         });
         listing.unreadable = listed.err();
-        listing.drop_reports(&short);
+        listing.drop_reports(short);
         listing
     }
 

@@ -27,7 +27,7 @@ pub(super) struct Surveyed {
 impl Survey {
     pub(super) fn take(layout: &Layout) -> Self {
         let root = layout.root();
-        let exists = |folder: &Path| Path::new(".").join(layout.short(folder)).exists();
+        let exists = |folder: &Path| layout.short(folder).exists();
         let walk = |folder: Option<&Path>| match folder.filter(|folder| exists(folder)) {
             Some(folder) => Listing::walk(layout, folder),
             None => Vec::new(),

@@ -233,3 +233,21 @@ impl Space for Slides {
         self.bound(turn) == Some(0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::oracle;
+
+    #[test]
+    fn the_bound_never_exceeds_the_true_distance() {
+        for (&(cells, turn), &distance) in oracle::four::DISTANCES.iter() {
+            let values = cells.map(|cell| Four::FORMAT.alphabet.value(cell.into()).unwrap());
+            let start = Four::from_cells(&values).starts()[usize::from(turn == b'W')];
+            assert!(
+                Slides.bound(start).unwrap() <= distance as u32,
+                "{start:x?}"
+            );
+        }
+    }
+}
