@@ -1,0 +1,53 @@
+//! Measures gridjudge beside a baseline for each job, in one run, and prints a Markdown table.
+//!
+//! Arguments pick groups by name. `docs/performance.md` has the method and the peers.
+
+#[path = "../../tests/oracle/mod.rs"]
+mod oracle;
+
+mod eight;
+mod folders;
+mod four;
+mod judging;
+mod knights;
+mod measure;
+mod small;
+
+use std::env;
+
+/// A name, whether the group runs when none is named, and the group.
+const GROUPS: [(&str, bool, fn()); 8] = [
+    ("check", true, folders::against_reading),
+    ("four", true, four::run),
+    ("count", true, small::count),
+    ("judge", true, judging::run),
+    ("knights", true, knights::run),
+    ("eight", true, eight::run),
+    ("startup", true, small::startup),
+    ("scale", false, folders::scale),
+];
+
+fn main() {
+    let named: Vec<String> = env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
+    if named == [knights::BASELINE_FLAG] {
+        return knights::baseline();
+    }
+    for name in &named {
+        assert!(
+            GROUPS.iter().any(|group| group.0 == name),
+            "no group {name}"
+        );
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    println!("| Work | Time | Against | Time | Result |\n|---|---|---|---|---|");
+    for (name, usual, run) in GROUPS {
+        if named.iter().any(|word| word == name) || (usual && named.is_empty()) {
+            let folder = tempfile::tempdir_in(&scratch).unwrap();
+            env::set_current_dir(&folder).unwrap();
+            run();
+        }
+    }
+}
