@@ -29,7 +29,7 @@ pub(crate) fn run() {
         Some(against),
         &faster(ours, theirs),
     );
-    scaling("eight", &text);
+    scaling("`eight`: the same on two threads", &text);
 }
 
 fn by_pathfinding(board: eight::Board) -> usize {

@@ -1,12 +1,11 @@
 //! `knights` beside the usual contest solution.
 
-use std::collections::HashSet;
 use std::process::Command;
 use std::{env, fs, io};
 
 use crate::measure::{faster, from_file, gridjudge, peak_memory, race, row, scaling};
 use crate::oracle;
-use crate::oracle::knights::{Board, GOAL, moves};
+use crate::oracle::knights::{Board, GOAL};
 
 /// Makes this benchmark act as the baseline program.
 pub(crate) const BASELINE_FLAG: &str = "--knights-baseline";
@@ -37,28 +36,53 @@ pub(crate) fn run() {
         Some(against),
         &result,
     );
-    scaling("knights", &text);
+    scaling(
+        "`knights`: those boards 50 times over, two threads",
+        &text.repeat(50),
+    );
 }
 
-/// The ends of random walks of 10 to 24 moves from the goal, none of which repeats a board.
+/// Boards whose true distances spread evenly from 10 to 24, by a BFS on packed boards: a bit for
+/// each `1`, and the blank's cell above those.
 fn boards() -> Vec<Board> {
-    let mut random = 2449u64;
-    let walk = |length: usize| {
-        let (mut board, mut seen) = (GOAL, HashSet::from([GOAL]));
-        for _ in 0..length {
-            let fresh: Vec<Board> = moves(board)
-                .into_iter()
-                .filter(|next| !seen.contains(next))
-                .collect();
-            random = random
-                .wrapping_mul(6_364_136_223_846_793_005)
-                .wrapping_add(1);
-            board = *fresh.get((random >> 33) as usize % fresh.len().max(1))?;
-            seen.insert(board);
-        }
-        Some(board)
+    let unpack = |packed: usize| {
+        let mut board: Board = std::array::from_fn(|cell| b'0' + (packed >> cell & 1) as u8);
+        board[packed >> 25] = b'*';
+        board
     };
-    (10..=24).cycle().filter_map(walk).take(2000).collect()
+    let is_jump = |a: usize, b: usize| (a / 5).abs_diff(b / 5) * (a % 5).abs_diff(b % 5) == 2;
+    let jumps: Vec<Vec<usize>> = (0..25)
+        .map(|a| (0..25).filter(|&b| is_jump(a, b)).collect())
+        .collect();
+    let goal = (0..25)
+        .map(|cell| usize::from(GOAL[cell] == b'1') << cell)
+        .sum::<usize>()
+        | 12 << 25;
+    let mut seen = vec![0u64; 25 << 19];
+    let mut is_new = |&packed: &usize| {
+        let (word, bit) = (&mut seen[packed / 64], 1 << (packed % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    };
+    is_new(&goal);
+    let (mut layer, mut samples) = (vec![goal], Vec::new());
+    for _ in 1..=24 {
+        let reached = layer.iter().flat_map(|&packed| {
+            let (ones, blank) = (packed % (1 << 25), packed >> 25);
+            let jump = move |&from: &usize| {
+                ones ^ ((ones >> from & 1) * (1 << from | 1 << blank)) | from << 25
+            };
+            jumps[blank].iter().map(jump)
+        });
+        layer = reached.filter(&mut is_new).collect();
+        samples.push(
+            (0..134)
+                .map(|nth| unpack(layer[nth * layer.len() / 134]))
+                .collect::<Vec<_>>(),
+        );
+    }
+    (0..2000)
+        .map(|index| samples[9 + index % 15][index / 15])
+        .collect()
 }
 
 /// Reads boards from standard input, and answers each by IDA* that never undoes a move.

@@ -102,11 +102,10 @@ pub(crate) fn share(ours: Duration, theirs: Duration) -> String {
 }
 
 /// Compares one thread with two, once any tables are built.
-pub(crate) fn scaling(puzzle: &str, text: &str) {
+pub(crate) fn scaling(work: &str, text: &str) {
     let [two, one] = race(9, [&mut solver(text, 2), &mut solver(text, 1)]);
-    let work = format!("`{puzzle}`: the same search on two threads");
     row(
-        &work,
+        work,
         two,
         Some(("one thread", one)),
         &format!("{:.2}× faster", one.div_duration_f64(two)),

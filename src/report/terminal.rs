@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use console::Style;
+use indicatif::HumanCount;
 
 use crate::batch::{Action, Blessed, Blessing, Checked};
 use crate::text::visible;
@@ -41,7 +42,7 @@ impl Terminal {
         }
         let mut tally: Vec<String> = counts
             .iter()
-            .map(|(verdict, n)| format!("{n} {verdict}"))
+            .map(|(verdict, n)| format!("{} {verdict}", HumanCount(*n as u64)))
             .collect();
         if tally.is_empty() {
             tally.push("this shard is empty".to_owned());
@@ -101,7 +102,7 @@ impl Terminal {
             .map(|&(action, label)| (of(action).count(), label));
         let tally: Vec<_> = counts
             .filter(|&(n, _)| n > 0)
-            .map(|(n, label)| format!("{n} {label}"))
+            .map(|(n, label)| format!("{} {label}", HumanCount(n as u64)))
             .collect();
         text + &self.summary(blessed.passed(), blessed.blessings.len(), &tally.join(", "))
     }
@@ -165,7 +166,7 @@ pub(super) fn listed(mut lines: impl Iterator<Item = String>, most: usize, more:
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
-        indicatif::HumanCount(count),
+        HumanCount(count),
         if count == 1 { "" } else { "s" }
     )
 }

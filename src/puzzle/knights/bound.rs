@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 use super::{CENTRE, GOAL, Knights};
 use crate::puzzle::boards;
 
-const DEPTH: u32 = 10;
+/// Each move more makes the search faster, and the table 2.4 times as slow to build.
+const DEPTH: u32 = 9;
 
 #[inline]
 pub(super) fn by_cells(board: Knights) -> u32 {
