@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::rules::{Blunder, Instance, Key, Reading};
-use super::{Options, Oversized, Puzzle, Recipe, Unmet};
+use super::{Options, Oversized, Puzzle, Recipe, Rules, Unmet};
 use crate::text::{self, ReadError};
 
 /// The content of one case file. It displays as a clean file.
@@ -45,8 +45,9 @@ impl Case {
                 Err(error) => failures.push((puzzle, error)),
             }
         }
-        failures
-            .sort_by_cached_key(|(puzzle, _)| Reverse(puzzle.rules().alphabet().likeness(&text)));
+        let likeness =
+            |rules: &dyn Rules| rules.alphabet().likeness(&text, |width| rules.fits(width));
+        failures.sort_by_cached_key(|(puzzle, _)| Reverse(likeness(puzzle.rules())));
         Err(failures.swap_remove(0).1)
     }
 

@@ -22,6 +22,9 @@ pub(crate) trait Rules: Sync {
 
     fn alphabet(&self) -> &'static Alphabet;
 
+    /// Whether a line of a file can have this many cells.
+    fn fits(&self, width: usize) -> bool;
+
     /// Reads a file. No text may be valid for two puzzles: that is how they are told apart.
     fn read(&self, text: &str, options: Options) -> Result<Reading, ReadError>;
 

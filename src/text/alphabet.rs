@@ -1,5 +1,8 @@
 //! The symbols that a puzzle's cells are written in.
 
+use super::lines::{self, Line};
+use super::title;
+
 /// A puzzle's symbols. A cell's *value* is the index of its symbol.
 #[derive(Debug)]
 pub(crate) struct Alphabet {
@@ -41,18 +44,29 @@ impl Alphabet {
         self.value(character).is_some()
     }
 
-    /// How much the start of `text` looks like this alphabet: up for each character that is in
-    /// it, and down for each symbol that is never used.
-    pub(crate) fn likeness(&self, text: &str) -> i64 {
-        let mut uses = vec![0; self.symbols.len()];
-        let mut lines: Vec<_> = super::lines::content(text).take(12).collect();
-        if lines.len() > 1 {
-            lines.remove(0); // It may be a header, a count or a title.
+    /// How much the start of `text` looks like this alphabet: up for each character that is in it,
+    /// and down for each symbol that is never used, or if no line has a width that `fits`.
+    pub(crate) fn likeness(&self, text: &str, fits: impl Fn(usize) -> bool) -> i64 {
+        let rows = lines::content(text)
+            .take(12)
+            .filter(|line| !title::is_sentence(line, self));
+        let values = |line: Line| {
+            line.folded()
+                .take(256)
+                .filter_map(|c| self.value(c))
+                .collect()
+        };
+        let mut rows: Vec<Vec<u8>> = rows.map(values).collect();
+        if rows.len() > 1 {
+            rows.remove(0); // It may be a header or a count.
         }
-        let characters = lines.iter().flat_map(|line| line.folded().take(256));
-        for value in characters.filter_map(|c| self.value(c)) {
-            uses[usize::from(value)] += 1;
-        }
-        uses.iter().map(|&n| if n == 0 { -2 } else { n }).sum()
+        let cells = rows.concat();
+        let unused = (0..self.symbols.len() as u8).filter(|value| !cells.contains(value));
+        let misfit = if rows.iter().any(|row| fits(row.len())) {
+            0
+        } else {
+            3
+        };
+        cells.len() as i64 - unused.count() as i64 - misfit
     }
 }

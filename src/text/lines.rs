@@ -28,7 +28,7 @@ impl<'a> Line<'a> {
         let kind = match text.chars().next().map(fold) {
             None => Kind::Blank,
             Some('`' | '~') if is_fence(text) => Kind::Blank,
-            Some('#') => Kind::Comment,
+            Some('#') if !is_spreadsheet_error(text) => Kind::Comment,
             Some('s' | 'S' | '"') if is_separator_hint(text) => Kind::Comment,
             Some(_) => Kind::Content,
         };
@@ -114,6 +114,14 @@ fn is_fence(text: &str) -> bool {
         && !language.contains([' ', ',', '`'])
         && language.contains(|c| !super::title::is_row_like(c));
     marks >= 3 && (language.is_empty() || is_name)
+}
+
+/// A first cell such as `#DIV/0!`, which starts as a comment does.
+fn is_spreadsheet_error(text: &str) -> bool {
+    let errors = [
+        "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!", "#ERROR!",
+    ];
+    errors.iter().any(|error| text.starts_with(error))
 }
 
 fn is_separator_hint(text: &str) -> bool {

@@ -27,7 +27,8 @@ pub(super) fn is_prose(line: &Line, alphabet: &Alphabet) -> bool {
     }
     let words = words(line);
     let numeric = |word: &String| word.parse::<f64>().is_ok();
-    let is_data = words.iter().take(2).all(numeric)
+    let is_data = line.text.starts_with('#')
+        || words.iter().take(2).all(numeric)
         || words
             .iter()
             .all(|w| numeric(w) || PLACEHOLDERS.contains(&w.as_str()));
@@ -80,10 +81,17 @@ pub(super) fn hints_at_limit(title: &Line) -> bool {
     assigns || (has_value && mentions(title, &["depth", "max", "move", "step", "深度", "步"]))
 }
 
-/// `#000` or `# 0 0 0` where rows have four cells.
+/// `#000`, `# 0 0 0` or `#oops,0,0,0` where rows have four cells.
 pub(super) fn is_row_but_for_hash(comment: &Line, alphabet: &Alphabet, width: usize) -> bool {
-    let mut rest = comment.folded().skip(1).filter(|&c| !is_punctuation(c));
-    rest.clone().take(width).count() + 1 == width && rest.all(|c| alphabet.has(c))
+    let fills_row = |first_cell: usize| {
+        let mut rest = comment
+            .folded()
+            .skip(first_cell)
+            .filter(|&c| !is_punctuation(c));
+        rest.clone().take(width).count() + 1 == width && rest.all(|c| alphabet.has(c))
+    };
+    let before_separator = comment.folded().position(|c| matches!(c, ',' | ';' | '\t'));
+    fills_row(1) || (width > 1 && before_separator.is_some_and(fills_row))
 }
 
 /// `BWBX`, `l 0 0 x`, `x` above one column, `A,B,C,D` above four.

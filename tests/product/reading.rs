@@ -114,6 +114,7 @@ fn a_skipped_line_that_could_be_a_mistyped_row_gets_a_warning() {
         warnings("000/#00/000"),
         ["line 2 is skipped as a comment, but could be a mistyped row"]
     );
+    assert_eq!(warnings("#WERT!;0/0;0").len(), 1);
     assert!(warnings("3 3 5/000/000/000").is_empty());
     assert!(warnings("000/# 000/000").is_empty());
 }
@@ -143,6 +144,10 @@ fn a_malformed_board_is_refused_with_its_place_and_cause() {
         ("BWBO/WBWB/BWBW/WBWO/5", "5:1: stray character '5'"),
         ("B,W,,O/WBWB/BWBW/WBWO", "1:5: empty cell"),
         ("283104766", "1:1: this board has 0 '5', 2 '6'"),
+        (
+            "2,8,3/1,0,4/7,6,x",
+            "3:5: stray character 'x'; a cell is one of 012345678",
+        ),
         ("28310476", "1:9: ragged row: 8 cells, where 9"),
         (
             "11111/01111/00*11/00001/00001",
@@ -158,6 +163,8 @@ fn a_malformed_grid_is_refused_with_its_place_and_cause() {
         ("# nothing/ /", "1:1: the file is empty"),
         ("Only some words", "1:1: no grid found"),
         ("10/0\0", "2:2: binary data"),
+        ("1000/00*0", "2:3: stray character '*'"),
+        ("#REF!,0/0,0", "1:1: stray character '#'"),
         ("1000/0020", "2:3: stray character '2'"),
         ("1000/0\u{200b}010", "2:2: stray character '\\u{200b}'"),
         ("0 0\u{2028}0 0", "1:4: stray character"),

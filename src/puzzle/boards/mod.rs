@@ -120,6 +120,10 @@ impl<B: Board> Rules for BoardRules<B> {
         &B::FORMAT.alphabet
     }
 
+    fn fits(&self, width: usize) -> bool {
+        B::FORMAT.fits(width)
+    }
+
     fn read(&self, text: &str, _: Options) -> Result<Reading, ReadError> {
         let (boards, count) = read::read::<B>(text)?;
         Ok(Reading {

@@ -14,6 +14,13 @@ pub(in crate::puzzle) struct Format {
     pub(in crate::puzzle) one_line: bool,
 }
 
+impl Format {
+    /// Whether a line of this many cells is a row or a whole board.
+    pub(super) fn fits(&self, width: usize) -> bool {
+        width == self.side || width == self.side * self.side
+    }
+}
+
 /// Whether a file starts with the number of its boards.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::puzzle) enum Count {
@@ -52,8 +59,7 @@ pub(super) fn read<B: Board>(text: &str) -> Result<Boards<B>, ReadError> {
 
 fn is_whole_row(row: &Row, format: &Format) -> bool {
     let Format { side, alphabet, .. } = format;
-    let fits = row.width() == *side || row.width() == side * side;
-    fits && row.read_into(&mut Vec::new(), alphabet, *side).is_ok()
+    format.fits(row.width()) && row.read_into(&mut Vec::new(), alphabet, *side).is_ok()
 }
 
 /// Reads all boards. `is_count` decides about a first row that is a lone number.
@@ -125,7 +131,7 @@ impl<B: Board> Assembly<B> {
         let starts_board = self.cells.is_empty();
         self.cells.reserve(area);
         row.read_into(&mut self.cells, alphabet, *side)?;
-        if row.width() != *side && row.width() != area {
+        if !B::FORMAT.fits(row.width()) {
             let one_line = starts_board && row.width() > (side + area) / 2;
             return Err(row.ragged(if one_line { area } else { *side }));
         }

@@ -42,6 +42,10 @@ impl Rules for Soldier {
         ALPHABET
     }
 
+    fn fits(&self, _: usize) -> bool {
+        true
+    }
+
     fn read(&self, text: &str, options: Options) -> Result<Reading, ReadError> {
         let mut file = read::read(text)?;
         let given = file.header.and_then(|h| h.limit).or(options.depth_limit);
