@@ -1,5 +1,6 @@
 //! The puzzles: for each, its format, moves, bound, answer, drawing and generation. No I/O.
 
+mod bits;
 mod boards;
 mod case;
 mod dice;

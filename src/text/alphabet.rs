@@ -50,18 +50,14 @@ impl Alphabet {
         let rows = lines::content(text)
             .take(12)
             .filter(|line| !title::is_sentence(line, self));
-        let values = |line: Line| {
-            line.folded()
-                .take(256)
-                .filter_map(|c| self.value(c))
-                .collect()
-        };
-        let mut rows: Vec<Vec<u8>> = rows.map(values).collect();
+        let own_value = |c: char| self.symbols.find(c.to_ascii_uppercase());
+        let values = |line: Line| line.folded().take(256).filter_map(own_value).collect();
+        let mut rows: Vec<Vec<usize>> = rows.map(values).collect();
         if rows.len() > 1 {
             rows.remove(0); // It may be a header or a count.
         }
         let cells = rows.concat();
-        let unused = (0..self.symbols.len() as u8).filter(|value| !cells.contains(value));
+        let unused = (0..self.symbols.len()).filter(|value| !cells.contains(value));
         let misfit = if rows.iter().any(|row| fits(row.len())) {
             0
         } else {

@@ -99,7 +99,7 @@ pub(crate) enum Flaw {
     Unmatched(char),
     #[error("stray character {} in an array literal", quoted(*.0))]
     Misplaced(char),
-    #[error("ragged row: {found} cells, where {expected} are expected")]
+    #[error("ragged row: its width is {found}, but should be {expected}")]
     Ragged { found: usize, expected: usize },
     #[error("more than {MAX_SIDE} {0}, which is the limit; use a smaller grid")]
     TooMany(&'static str),

@@ -123,7 +123,10 @@ fn a_skipped_line_that_could_be_a_mistyped_row_gets_a_warning() {
 fn a_malformed_board_is_refused_with_its_place_and_cause() {
     assert_refused(&[
         ("BWBO/WBXB/BWBW/WBWO", "2:3: stray character 'X'"),
-        ("BWBO/WBW/BWBW/WBWO", "2:4: ragged row: 3 cells, where 4"),
+        (
+            "BWBO/WBW/BWBW/WBWO",
+            "2:4: ragged row: its width is 3, but should be 4",
+        ),
         (
             "BWBO/WBWB/BWBW",
             "1:1: missing row: this board has 3 of its 4",
@@ -148,7 +151,10 @@ fn a_malformed_board_is_refused_with_its_place_and_cause() {
             "2,8,3/1,0,4/7,6,x",
             "3:5: stray character 'x'; a cell is one of 012345678",
         ),
-        ("28310476", "1:9: ragged row: 8 cells, where 9"),
+        (
+            "28310476",
+            "1:9: ragged row: its width is 8, but should be 9",
+        ),
         (
             "11111/01111/00*11/00001/00001",
             "1:1: this board has 11 '0', 13 '1', 1 '*'",
@@ -165,10 +171,17 @@ fn a_malformed_grid_is_refused_with_its_place_and_cause() {
         ("10/0\0", "2:2: binary data"),
         ("1000/00*0", "2:3: stray character '*'"),
         ("#REF!,0/0,0", "1:1: stray character '#'"),
+        (
+            "0.0,0.0/0.0,0.0/0.0",
+            "3:2: ragged row: its width is 1, but should be 2",
+        ),
         ("1000/0020", "2:3: stray character '2'"),
         ("1000/0\u{200b}010", "2:2: stray character '\\u{200b}'"),
         ("0 0\u{2028}0 0", "1:4: stray character"),
-        ("1000/  00100", "2:7: ragged row: 5 cells, where 4"),
+        (
+            "1000/  00100",
+            "2:7: ragged row: its width is 5, but should be 4",
+        ),
         ("1,,0/0,,0", "1:3: empty cell"),
         (",1,0/,0,0", "1:1: empty cell"),
         ("1,0,,/0,0,,", "1:5: empty cell"),

@@ -187,7 +187,7 @@ fn a_killed_bless_leaves_only_whole_answers_and_the_next_run_works() {
         (0..20).for_each(|number| scratch.write(format!("cases/{number}.in"), &grid));
         // This one keeps the run from ending before the signal comes.
         scratch.write("cases/slow/gridjudge.toml", "answer = \"count\"");
-        scratch.write("cases/slow/1.in", open_grid(600, 600, "2000"));
+        scratch.write("cases/slow/1.in", open_grid(500, 500, "1400"));
         let mut bless = scratch
             .command("bless -j 2")
             .stdout(Stdio::null())

@@ -94,16 +94,6 @@ impl<B> Model<B> {
     );
 }
 
-/// The cells in `set`, lowest first.
-#[inline]
-pub(super) fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
-        Some(cell as usize)
-    })
-}
-
 /// The [`Rules`] of the puzzle played on `B`.
 pub(super) struct BoardRules<B>(PhantomData<B>);
 

@@ -22,6 +22,7 @@
 mod mistakes;
 mod patterns;
 
+use super::bits::bits;
 use super::boards::{self, Board, Count, Format, Model, Pool};
 use super::dice::Dice;
 use super::distance::Distance;
@@ -59,7 +60,7 @@ impl Eight {
 
     fn moves(self) -> impl Iterator<Item = Self> {
         let blank = self.cell_of(0);
-        boards::bits(NEIGHBOURS[blank].into()).map(move |from| self.swap(blank, from))
+        bits(NEIGHBOURS[blank].into()).map(move |from| self.swap(blank, from))
     }
 
     fn parity(self) -> u32 {
@@ -153,7 +154,7 @@ impl Space for Slides {
     fn successors(&self, at: Position) -> impl Iterator<Item = Position> {
         let blank = usize::from(at.blank);
         let sources = NEIGHBOURS[blank] & !(1 << at.previous_blank);
-        boards::bits(sources.into()).map(move |from| Position {
+        bits(sources.into()).map(move |from| Position {
             board: at.board.swap(blank, from),
             placement: at.placement.slide(at.board.cell(from), from, blank),
             blank: from as u8,

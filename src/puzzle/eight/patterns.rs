@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use super::{Eight, GOAL, NEIGHBOURS};
-use crate::puzzle::boards::bits;
+use crate::puzzle::bits::bits;
 
 /// A group's index is a number in base 9: the blank's cell, then the cell of each of its tiles.
 const WEIGHTS: [u16; 4] = [9, 81, 729, 6561];

@@ -19,7 +19,8 @@ mod mistakes;
 
 use rayon::prelude::*;
 
-use super::boards::{Board, Count, Format, Model, Pool, bits};
+use super::bits::bits;
+use super::boards::{Board, Count, Format, Model, Pool};
 use super::dice::Dice;
 use super::distance::Distance;
 use crate::search::{self, Solution, Space};

@@ -18,6 +18,7 @@
 
 mod bound;
 
+use super::bits::bits;
 use super::boards::{self, Board, Count, Format, Model, Pool};
 use super::dice::Dice;
 use super::distance::Distance;
@@ -73,7 +74,7 @@ impl Knights {
     }
 
     fn moves(self) -> impl Iterator<Item = Self> {
-        boards::bits(JUMPS[self.blank()]).map(move |from| self.jump(from))
+        bits(JUMPS[self.blank()]).map(move |from| self.jump(from))
     }
 
     fn solve_within(self, limit: u32) -> Option<Solution<Position>> {
@@ -192,7 +193,7 @@ impl<Bound: Fn(Knights) -> u32> Space for Jumps<Bound> {
     #[inline]
     fn successors(&self, at: Position) -> impl Iterator<Item = Position> {
         let blank = at.board.blank();
-        boards::bits(JUMPS[blank] & !(1 << at.previous_blank)).map(move |from| Position {
+        bits(JUMPS[blank] & !(1 << at.previous_blank)).map(move |from| Position {
             board: at.board.jump(from),
             previous_blank: blank as u32,
         })

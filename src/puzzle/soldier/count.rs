@@ -4,6 +4,8 @@
 //! leaving downwards. It always makes `rows - 1` moves down, so a limit comes down to its *slack*:
 //! the sideways moves that it leaves.
 
+use std::time::Duration;
+
 use num_bigint::BigUint;
 
 use super::DepthLimit;
@@ -11,11 +13,8 @@ use super::grid::Grid;
 use super::routes::Routes;
 use crate::puzzle::Oversized;
 
-/// The most work that a count may take, in additions of one 64-bit word: about a minute.
-const BUDGET: f64 = 2.0e10;
-
-/// What one cell costs for each sideways move, however small its numbers, in the same unit.
-const OVERHEAD: f64 = 8.0;
+/// The longest that a count may take, by [`estimate`].
+const BUDGET: Duration = Duration::from_secs(60);
 
 pub(super) fn count(grid: &Grid, limit: DepthLimit) -> Result<BigUint, Oversized> {
     let Some(limit) = limit.moves().filter(|&limit| Some(limit) < longest(grid)) else {
@@ -25,7 +24,7 @@ pub(super) fn count(grid: &Grid, limit: DepthLimit) -> Result<BigUint, Oversized
         return Ok(BigUint::ZERO);
     }
     let slack = limit as usize + 1 - grid.rows();
-    if work(grid, slack) > BUDGET {
+    if estimate(grid, slack) > BUDGET {
         return Err(Oversized::Count);
     }
     Ok(within_slack(grid, slack))
@@ -82,14 +81,17 @@ fn longest(grid: &Grid) -> Option<u32> {
         .max()
 }
 
-/// An estimate from the grid's size and the slack alone. It is the same on every machine.
-fn work(grid: &Grid, slack: usize) -> f64 {
-    let bits = |n: usize| f64::from(n.ilog2() + 1);
+/// The time for a count, from the grid's size and the slack alone, so that every machine refuses
+/// the same grids. The two costs were measured on open grids, on one core of an AMD EPYC.
+fn estimate(grid: &Grid, slack: usize) -> Duration {
+    const NANOS_PER_STEP: u64 = 30;
+    const BITS_PER_NANO: u64 = 16;
+    let bits = |n: usize| u64::from(n.ilog2() + 1);
     let (rows, turns) = (grid.rows(), slack.min(grid.rows()));
     // A route is told by the rows in which it turns, and by how far it goes in each.
-    let per_turn = bits(rows.max(slack) / turns.max(1)) + 2.0;
-    let words = turns as f64 * per_turn.min(bits(grid.cols())) / 64.0;
-    grid.area() as f64 * (slack + 1) as f64 * (OVERHEAD + words / 2.0)
+    let bits_per_turn = bits(grid.cols()).min(bits(rows.max(slack) / turns.max(1)) + 2);
+    let nanos = NANOS_PER_STEP + turns as u64 * bits_per_turn / BITS_PER_NANO;
+    Duration::from_nanos(grid.area() as u64 * (slack as u64 + 1) * nanos)
 }
 
 /// Each step takes the routes that enter one row after exactly so many sideways moves. It needs

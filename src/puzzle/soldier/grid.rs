@@ -27,6 +27,20 @@ impl Cell {
     pub(super) fn col(self) -> usize {
         self.col.into()
     }
+
+    /// The cell one move on, which may be off the grid.
+    pub(super) fn step(self, direction: Direction) -> Self {
+        let (down, right) = match direction {
+            Direction::Right => (0, 1),
+            Direction::Left => (0, -1),
+            Direction::Down => (1, 0),
+            Direction::Up => (-1, 0),
+        };
+        Self {
+            row: self.row.wrapping_add_signed(down),
+            col: self.col.wrapping_add_signed(right),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,13 +124,7 @@ impl Grid {
     /// The cell one move from `cell`, free or not, if it is on the grid.
     #[inline]
     pub(super) fn neighbour(&self, cell: Cell, direction: Direction) -> Option<Cell> {
-        let (row, col) = match direction {
-            Direction::Right => (cell.row(), cell.col() + 1),
-            Direction::Left => (cell.row(), cell.col().checked_sub(1)?),
-            Direction::Down => (cell.row() + 1, cell.col()),
-            Direction::Up => (cell.row().checked_sub(1)?, cell.col()),
-        };
-        (row < self.rows && col < self.cols).then(|| Cell::new(row, col))
+        Some(cell.step(direction)).filter(|next| next.row() < self.rows && next.col() < self.cols)
     }
 
     pub(super) fn set_free(&mut self, cell: Cell, free: bool) {

@@ -45,6 +45,9 @@ impl<'a> Listing<'a> {
         if self.routes > MAX_ROUTES {
             return ControlFlow::Break(Oversized::Routes);
         }
+        if cells.len() > MAX_BYTES / "<0,0> ".len() {
+            return ControlFlow::Break(Oversized::Listing);
+        }
         self.fewest_cells = Some(cells.len().min(self.fewest_cells.unwrap_or(usize::MAX)));
         match self.kind {
             AnswerKind::Routes => {
@@ -67,8 +70,13 @@ impl<'a> Listing<'a> {
 
     /// Writes each cell, and a space after it.
     fn write_cells(&mut self, cells: impl Iterator<Item = Cell>) -> ControlFlow<Oversized> {
+        let mut digits = itoa::Buffer::new();
         for cell in cells {
-            let _ = write!(self.text, "<{},{}> ", cell.row(), cell.col());
+            for (before, number) in [('<', cell.row()), (',', cell.col())] {
+                self.text.push(before);
+                self.text.push_str(digits.format(number));
+            }
+            self.text.push_str("> ");
             if self.text.len() > MAX_BYTES {
                 return ControlFlow::Break(Oversized::Listing);
             }

@@ -11,6 +11,7 @@
 //! output costs.
 
 use super::grid::{Cell, Direction, Grid};
+use crate::puzzle::bits::bits;
 use crate::search::Space;
 
 const DEAD: u32 = u32::MAX;
@@ -92,19 +93,20 @@ impl<'a> Routes<'a> {
 impl Space for Routes<'_> {
     type State = Step;
 
-    /// Moves into an enemy are among these. The bound knows them as dead.
-    fn successors(&self, step: Step) -> impl Iterator<Item = Step> {
-        let onwards = move |&way: &Direction| {
-            way == step.heading || way == Direction::Down || step.heading == Direction::Down
-        };
-        Direction::LEGAL
-            .iter()
-            .copied()
-            .filter(onwards)
-            .filter_map(move |heading| {
-                let cell = self.grid.neighbour(step.cell, heading)?;
-                Some(Step { cell, heading })
-            })
+    /// Moves into an enemy are among these: the bound knows them as dead. The search keeps one of
+    /// these iterators for each move of a route, so it is small, and borrows nothing.
+    fn successors(&self, Step { cell, heading }: Step) -> impl Iterator<Item = Step> {
+        let (row, col) = (cell.row(), cell.col());
+        let right = heading != Direction::Left && col + 1 < self.grid.cols();
+        let left = heading != Direction::Right && col > 0;
+        let down = row + 1 < self.grid.rows();
+        bits(u32::from(right) | u32::from(left) << 1 | u32::from(down) << 2).map(move |way| {
+            let heading = Direction::LEGAL[way];
+            Step {
+                cell: cell.step(heading),
+                heading,
+            }
+        })
     }
 
     fn bound(&self, step: Step) -> Option<u32> {
