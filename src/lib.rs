@@ -40,3 +40,7 @@ pub use suite::Shard;
 pub use text::ReadError;
 pub use value::BadValue;
 pub use verdict::{Compare, Outcome, Verdict};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

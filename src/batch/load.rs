@@ -10,7 +10,9 @@ use crate::suite::read_file;
 use crate::verdict::Compare;
 
 /// Why one case cannot be used: the file, the place if there is one, and the cause.
-pub(super) struct Fault(pub(super) String);
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub(super) String);
 
 impl Fault {
     pub(super) fn new(path: &Path, cause: impl Display) -> Self {

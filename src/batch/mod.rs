@@ -25,6 +25,7 @@ pub use bless::{Action, Blessed, Blessing};
 pub use check::Checked;
 pub use generate::{Generated, NewCase, generate};
 pub use hack::{Effort, Finding, Hacked, hack};
+pub use load::Fault;
 pub use report_file::ReportFile;
 pub use solve::{Solved, View, solve};
 

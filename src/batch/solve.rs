@@ -22,8 +22,8 @@ pub enum View {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solved {
-    /// The text that was asked for, or the message on why the case is unreadable or oversized.
-    pub output: Result<String, String>,
+    /// The text that was asked for, or why the case is unreadable or oversized.
+    pub output: Result<String, Fault>,
     /// Doubts about the case.
     pub warnings: Vec<String>,
 }
@@ -63,8 +63,5 @@ pub fn solve(file: Option<&Path>, flags: Settings, view: View) -> Result<Solved,
                 View::Drawing => Ok(loaded.case.drawing()),
             }
         });
-    Ok(Solved {
-        output: output.map_err(|fault| fault.0),
-        warnings,
-    })
+    Ok(Solved { output, warnings })
 }

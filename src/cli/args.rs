@@ -196,7 +196,7 @@ pub(super) struct Question {
     /// What the answer says [default: routes]
     #[arg(long, value_name = "KIND", help_heading = SOLDIER)]
     answer: Option<AnswerKind>,
-    /// The most moves in a route, or none, unless the grid's header says
+    /// The most moves in a route, or none. A grid's header wins over this
     #[arg(long, value_name = "LIMIT", help_heading = SOLDIER)]
     depth_limit: Option<DepthLimit>,
 }

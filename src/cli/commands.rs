@@ -38,7 +38,7 @@ pub(super) fn solve(args: &Solve) -> Run {
     Stream::warn(&solved.warnings);
     match &solved.output {
         Ok(text) => Stream::Out.print(text)?,
-        Err(message) => Stream::error(message),
+        Err(fault) => Stream::error(&fault.to_string()),
     }
     Ok(solved.output.is_ok())
 }

@@ -63,6 +63,6 @@ impl Alphabet {
         } else {
             3
         };
-        cells.len() as i64 - unused.count() as i64 - misfit
+        2 * cells.len() as i64 - unused.count() as i64 - misfit
     }
 }

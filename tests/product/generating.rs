@@ -256,3 +256,19 @@ fn a_request_that_cannot_be_met_exits_2_and_writes_nothing() {
         assert!(!scratch.has("new"));
     }
 }
+
+/// One version must give the same bytes on every machine.
+#[test]
+fn the_generated_cases_in_the_repository_come_out_byte_for_byte() {
+    for (puzzle, flags) in [
+        ("four", ""),
+        ("soldier", "--count 8"),
+        ("eight", "--count 4 --moves 9..30"),
+        ("knights", "--count 5"),
+    ] {
+        for (number, pair) in (1..).zip(generated(&format!("{puzzle} {flags}"))) {
+            let path = format!("cases/{puzzle}/generated/case{number:03}.in");
+            assert_eq!(pair.case, std::fs::read_to_string(&path).unwrap(), "{path}");
+        }
+    }
+}
