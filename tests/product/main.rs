@@ -1,5 +1,8 @@
 //! The product as its users meet it: through the library and through the binary.
 
+// Outside programs are judged only on Linux, so elsewhere some helpers have no user.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 #[path = "../oracle/mod.rs"]
 mod oracle;
 
