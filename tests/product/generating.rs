@@ -185,6 +185,23 @@ fn grids_have_the_shape_and_the_shortest_routes_asked_for() {
 }
 
 #[test]
+fn large_grids_get_answers_of_a_usable_size() {
+    let pairs = generated("soldier --rows 100 --cols 100 --moves 99..4950 --count 4");
+    let shortest = |pair: &Pair| {
+        pair.answer
+            .lines()
+            .skip(1)
+            .map(|route| route.matches(' ').count())
+            .min()
+    };
+    assert_eq!(
+        pairs.iter().filter_map(shortest).collect::<Vec<_>>(),
+        [99, 1716, 3333, 4950]
+    );
+    assert!(pairs.iter().all(|pair| pair.answer.len() <= 1 << 20));
+}
+
+#[test]
 fn the_same_arguments_give_the_same_bytes_on_any_thread_count() {
     for puzzle in ["four", "soldier", "eight"] {
         let bytes = |flags| {

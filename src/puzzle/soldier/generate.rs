@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::plant::{Size, plant};
+use super::plant::{Size, Ties, plant};
 use super::{DepthLimit, March, mistakes};
 use crate::puzzle::dice::Dice;
 use crate::puzzle::distance::Distance;
@@ -75,7 +75,7 @@ pub(super) fn endless(recipe: Recipe, options: Options) -> impl Iterator<Item = 
         };
         let plan = Plan { recipe, options };
         let answer = dice.pick(plan.answers().ok()?.into_iter());
-        plan.draw(answer, &mut dice)
+        plan.draw(answer, Ties::Kept, &mut dice)
     };
     let is_modest = |march: &March| {
         march
@@ -127,10 +127,23 @@ impl Chooser<'_> {
     /// Up to `wanted` grids that are not taken, and whose answers are within the limits.
     fn draw_new(&mut self, answer: Distance, wanted: usize) -> Result<Vec<March>, Unmet> {
         const MAX_OVERSIZED: usize = 4;
-        let drawn = (0..PATIENCE).filter_map(|_| self.plan.draw(answer, &mut self.dice));
+        const LONG_ANSWER_BYTES: usize = 1 << 20;
         let (mut fitting, mut oversized) = (Vec::new(), Vec::new());
-        for march in drawn.filter(|march| !self.taken.contains(&march.grid.key())) {
-            match march.solve() {
+        let mut ties = Ties::Kept;
+        for _ in 0..PATIENCE {
+            let drawn = self.plan.draw(answer, ties, &mut self.dice);
+            let Some(march) = drawn.filter(|march| !self.taken.contains(&march.grid.key())) else {
+                continue;
+            };
+            let solved = march.solve();
+            let is_short = solved
+                .as_ref()
+                .is_ok_and(|text| text.len() <= LONG_ANSWER_BYTES);
+            match solved {
+                // On a large grid the routes multiply. A tight limit and no ties leave just one.
+                _ if !is_short && ties == Ties::Kept && self.plan.options.depth_limit.is_none() => {
+                    ties = Ties::Blocked
+                }
                 Ok(_) => fitting.push(march),
                 Err(error) => oversized.push(error),
             }
@@ -223,10 +236,11 @@ impl Plan<'_> {
     }
 
     /// A random grid with this answer, unless it needs an enemy where none is wanted.
-    fn draw(self, answer: Distance, dice: &mut Dice) -> Option<March> {
+    fn draw(self, answer: Distance, ties: Ties, dice: &mut Dice) -> Option<March> {
         let size = self.size(answer);
         let lengths = size.least()..=self.most(size);
         let (shortest, limit) = match answer {
+            Distance::Moves(moves) if ties == Ties::Blocked => (answer, moves),
             Distance::Moves(moves) => (answer, moves + dice.below(4) as u32),
             Distance::Unsolvable => {
                 let limit = self
@@ -245,7 +259,12 @@ impl Plan<'_> {
                 )
             }
         };
-        let grid = plant(size, shortest, self.density(), dice);
+        let ties = if self.density() > 0.0 {
+            ties
+        } else {
+            Ties::Kept
+        };
+        let grid = plant(size, shortest, self.density(), ties, dice);
         let allowed = self.density() > 0.0 || grid.cells().all(|cell| grid.is_free(cell));
         allowed.then(|| March {
             grid,

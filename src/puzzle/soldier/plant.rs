@@ -33,8 +33,21 @@ impl Size {
     }
 }
 
+/// Whether other routes may be as short as the planted one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ties {
+    Kept,
+    Blocked,
+}
+
 /// A grid whose shortest route is `shortest`, which must be within the size's range.
-pub(super) fn plant(size: Size, shortest: Distance, density: f64, dice: &mut Dice) -> Grid {
+pub(super) fn plant(
+    size: Size,
+    shortest: Distance,
+    density: f64,
+    ties: Ties,
+    dice: &mut Dice,
+) -> Grid {
     let scattered = (0..size.rows * size.cols).map(|_| u8::from(dice.chance(density)));
     let mut grid = Grid::new(size.cols, scattered.collect());
     let (route, moves) = match shortest {
@@ -44,7 +57,7 @@ pub(super) fn plant(size: Size, shortest: Distance, density: f64, dice: &mut Dic
     for &cell in &route {
         grid.set_free(cell, true);
     }
-    block_short_cuts(&mut grid, &route, moves);
+    block_short_cuts(&mut grid, &route, moves, ties);
     grid
 }
 
@@ -82,7 +95,7 @@ fn route(size: Size, moves: u32, dice: &mut Dice) -> Vec<Cell> {
 
 /// Spreads from the top row, and puts an enemy on each cell that would reach the route, or the
 /// bottom row, sooner than the route does.
-fn block_short_cuts(grid: &mut Grid, route: &[Cell], length: u32) {
+fn block_short_cuts(grid: &mut Grid, route: &[Cell], length: u32, ties: Ties) {
     let mut due = vec![None; grid.area()];
     for (moves, &cell) in (0..).zip(route) {
         due[grid.index(cell)] = Some(moves);
@@ -95,12 +108,12 @@ fn block_short_cuts(grid: &mut Grid, route: &[Cell], length: u32) {
         }
         let onwards = Direction::LEGAL.map(|way| grid.neighbour(cell, way));
         let onwards = onwards.into_iter().flatten();
+        let is_rival = ties == Ties::Blocked && due[grid.index(cell)].is_none();
+        let beats = |due: u32, arrival: u32| arrival < due || (is_rival && arrival == due);
+        let cuts_in = |next| due[grid.index(next)].is_some_and(|due| beats(due, moves + 1));
         if grid.is_bottom(cell) {
-            grid.set_free(cell, moves >= length);
-        } else if onwards
-            .clone()
-            .any(|next| due[grid.index(next)] > Some(moves + 1))
-        {
+            grid.set_free(cell, !beats(length, moves));
+        } else if onwards.clone().any(cuts_in) {
             grid.set_free(cell, false);
         } else {
             queue.extend(onwards.map(|next| (next, moves + 1)));
