@@ -31,12 +31,8 @@ impl Places {
 impl Layout {
     /// The layout of a folder or file that exists.
     pub(crate) fn new(cases: &Path, expected: Option<&Path>) -> Result<Self, Error> {
-        let exists = fs::symlink_metadata(cases).map_err(Error::reading(cases));
-        match (
-            exists.map(|_| cases.is_dir())?,
-            cases.parent(),
-            cases.file_name(),
-        ) {
+        let metadata = fs::metadata(cases).map_err(Error::reading(cases))?;
+        match (metadata.is_dir(), cases.parent(), cases.file_name()) {
             (false, Some(folder), Some(file)) => {
                 let mut layout = Self::of_folder(folder, expected)?;
                 layout.file = Some(file.to_owned());
