@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 
+use super::grade::grade;
 use super::load::{Fault, Loaded, read_answer};
 use super::{Batch, Progress};
 use crate::error::{Error, shown};
-use crate::program::{Failure, Program};
+use crate::program::Program;
 use crate::suite::{CaseFile, Content, Entry};
-use crate::verdict::{Compare, Outcome, Verdict, first_line};
+use crate::verdict::{Outcome, Verdict, first_line};
 
 /// The results of [`Batch::check`].
 #[derive(Clone, Debug)]
@@ -142,28 +143,6 @@ impl Judge<'_> {
         }
         Ok(verdict)
     }
-}
-
-/// The verdict on an answer that was given, with the lines and the detail that go with it.
-pub(super) fn grade(
-    outcome: &mut Outcome,
-    compare: Compare,
-    expected: &[u8],
-    actual: &[u8],
-    failure: Option<Failure>,
-) -> Verdict {
-    if failure.is_none()
-        && let Some(difference) = compare.difference(expected, actual)
-    {
-        outcome.detail = difference.to_string();
-        (outcome.expected, outcome.actual) = (difference.expected, difference.actual);
-        return Verdict::WrongAnswer;
-    }
-    (outcome.expected, outcome.actual) = (first_line(expected), first_line(actual));
-    failure.map_or(Verdict::Accepted, |failure| {
-        outcome.detail = failure.detail;
-        failure.verdict
-    })
 }
 
 /// The answer that the case's answer files agree on, if it has any.

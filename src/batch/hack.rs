@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Progress;
-use super::check::grade;
-use super::generate::OutFolder;
+use super::grade::grade;
+use super::out_folder::OutFolder;
 use crate::error::Error;
 use crate::program::Program;
 use crate::puzzle::{Case, Mistake, Puzzle, Recipe, Unmet};

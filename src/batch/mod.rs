@@ -14,8 +14,10 @@
 mod bless;
 mod check;
 mod generate;
+mod grade;
 mod hack;
 mod load;
+mod out_folder;
 mod report_file;
 mod solve;
 

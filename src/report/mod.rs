@@ -2,7 +2,7 @@
 
 mod csv;
 mod junit;
-mod story;
+
 mod terminal;
 
 pub use self::csv::write_csv;

@@ -1,55 +1,15 @@
-//! What `gen` and `hack` print for people.
+//! What `hack` prints.
 
-use super::Terminal;
-use super::terminal::{MOST_LISTED, counted, listed};
-use crate::batch::{Finding, Generated, Hacked, NewCase};
+use super::{MOST_LISTED, Terminal, counted, listed};
+use crate::batch::{Finding, Hacked};
 use crate::error::shown;
-use crate::puzzle::Mistake;
-use crate::text::{os_text, visible};
-
-/// How many cases are named for one mistake.
-const CATCHERS: usize = 3;
+use crate::text::visible;
 
 /// The most lines, and characters in a line, that are shown of an answer or a case.
 const LINES: usize = 250;
 const WIDTH: usize = 200;
 
 impl Terminal {
-    /// The new cases with their answers, and which of them catch each modelled mistake.
-    pub fn generated(self, generated: &Generated) -> String {
-        let line = |case: &NewCase| {
-            format!(
-                "{} {}  answer {}\n",
-                self.paint(true, "wrote"),
-                visible(&shown(&case.path)),
-                case.answer
-            )
-        };
-        let mut text = listed(generated.cases.iter().map(line), MOST_LISTED, "more");
-
-        let mistakes = generated.puzzle.mistakes();
-        let width = mistakes
-            .iter()
-            .map(|mistake| mistake.to_string().len())
-            .max()
-            .unwrap_or(0);
-        text += &format!("\n{:width$}  Caught by\n", "Mistake");
-        let mut caught = 0;
-        for mistake in &mistakes {
-            let catchers = catchers(generated, *mistake);
-            caught += usize::from(catchers.is_some());
-            text += &format!(
-                "{mistake:width$}  {}\n",
-                catchers.as_deref().unwrap_or("none known")
-            );
-        }
-        let cases = counted(generated.cases.len() as u64, "case");
-        text + &format!(
-            "\n{cases} written, catching {caught} of {} modelled mistakes\n",
-            mistakes.len()
-        )
-    }
-
     /// The failing case and what is known about it, or else exactly how much was tried.
     pub fn hacked(self, hacked: &Hacked) -> String {
         let passed = counted(hacked.passed, "case");
@@ -104,24 +64,6 @@ impl Terminal {
             text += &format!("\nSaved as {}\n", visible(&shown(path)));
         }
         text
-    }
-}
-
-fn catchers(generated: &Generated, mistake: Mistake) -> Option<String> {
-    let mut cases = generated
-        .cases
-        .iter()
-        .filter(|case| case.catches.contains(&mistake));
-    let name = |case: &NewCase| os_text(case.path.file_name().unwrap_or_default()).into_owned();
-    let names = cases
-        .by_ref()
-        .take(CATCHERS)
-        .map(name)
-        .collect::<Vec<_>>()
-        .join(", ");
-    match cases.count() {
-        0 => (!names.is_empty()).then_some(names),
-        rest => Some(format!("{names} and {rest} more")),
     }
 }
 

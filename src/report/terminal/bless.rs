@@ -1,0 +1,58 @@
+//! What `bless` prints.
+
+use indicatif::HumanCount;
+
+use super::{MOST_LISTED, Terminal, listed};
+use crate::batch::{Action, Blessed, Blessing};
+use crate::text::visible;
+
+impl Terminal {
+    /// The answers that were written, every one that is stale, the errors, and one summary line.
+    pub fn blessed(self, blessed: &Blessed) -> String {
+        let of = |action| {
+            blessed
+                .blessings
+                .iter()
+                .filter(move |blessing| blessing.action == action)
+        };
+        let done = |label: &'static str| {
+            move |blessing: &Blessing| {
+                format!(
+                    "{} {}\n",
+                    self.paint(true, label),
+                    visible(&blessing.detail)
+                )
+            }
+        };
+        let failed = |label| {
+            move |blessing: &Blessing| self.failure(label, &blessing.case, &blessing.detail)
+        };
+        let mut text = listed(
+            of(Action::Written).map(done("wrote  ")),
+            MOST_LISTED,
+            "more written",
+        );
+        // No report lists these, so none is left out.
+        text.extend(of(Action::Rewritten).map(done("rewrote")));
+        text.extend(of(Action::Stale).map(failed("STALE")));
+        text.extend(of(Action::Error).map(failed("ERROR")));
+        if of(Action::Stale).next().is_some() {
+            text += "To replace the stale answer files, run again with --force.\n";
+        }
+        let labels = [
+            (Action::Written, "written"),
+            (Action::Rewritten, "rewritten"),
+            (Action::Unchanged, "unchanged"),
+            (Action::Stale, "stale"),
+            (Action::Error, "ERROR"),
+        ];
+        let counts = labels
+            .iter()
+            .map(|&(action, label)| (of(action).count(), label));
+        let tally: Vec<_> = counts
+            .filter(|&(n, _)| n > 0)
+            .map(|(n, label)| format!("{} {label}", HumanCount(n as u64)))
+            .collect();
+        text + &self.summary(blessed.passed(), blessed.blessings.len(), &tally.join(", "))
+    }
+}
