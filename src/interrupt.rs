@@ -1,5 +1,5 @@
 //! Lets a process that is told to stop first finish the file it is writing and kill the programs
-//! it is running. Signals go to the whole process, so this is the crate's one piece of global state.
+//! it is running. Signals go to the whole process, so the state here is global.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};

@@ -28,7 +28,7 @@ pub struct Solved {
     pub warnings: Vec<String>,
 }
 
-/// Solves `file` under `flags` and the settings of its folder, or standard input under `flags` alone.
+/// Solves `file` under `flags` and its folder's settings, or standard input under `flags` alone.
 ///
 /// # Errors
 ///

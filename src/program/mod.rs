@@ -74,7 +74,7 @@ impl Limits {
 }
 
 impl Program {
-    /// A program that is started directly, with no shell. A name without `/` is looked up in `PATH`.
+    /// A program that is started directly, with no shell. A bare name is looked up in `PATH`.
     pub fn new(
         launcher: Launcher,
         program: impl Into<OsString>,

@@ -255,7 +255,7 @@ fn name_of(listing: &Listing, file: &File) -> String {
     [listing.prefix.as_str(), &os_text(&file.name)].concat()
 }
 
-/// A folder's answers by their links. Those with one link, such as `1.out` and `1.ans`, form a chain.
+/// A folder's answers by their links. Those that share one, like `1.out` and `1.ans`, are chained.
 struct Index<'a> {
     first: FxHashMap<Link<'a>, usize>,
     next: Vec<Option<usize>>,

@@ -74,7 +74,10 @@ fn a_spent_budget_claims_only_what_was_tried() {
         let scratch = Scratch::with(&[]);
         let program = ["sh", "-c", "echo >> runs; exec \"$0\" solve", BINARY];
         let ran = scratch
-            .judge(&format!("hack {puzzle} --budget 0.3 --out found"), &program)
+            .judge(
+                &format!("hack {puzzle} -j 1 --budget 0.3 --out found"),
+                &program,
+            )
             .exits(0);
         ran.prints(&format!(
             "No failure found in {} case",

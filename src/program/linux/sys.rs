@@ -35,7 +35,7 @@ pub(super) fn spawn(
             .chain([ptr::null()])
             .collect();
         // `Command` would go on to `execvp`, which hands a file that it cannot run to a shell.
-        // SAFETY: `path` and the words end in NUL, `argv` ends in a null pointer, and all are alive.
+        // SAFETY: `path` and the words end in NUL, `argv` in a null pointer, and all are alive.
         unsafe { libc::execv(path.as_ptr(), argv.as_ptr()) };
         Err(io::Error::last_os_error())
     };

@@ -4,17 +4,14 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::plant::{Size, Ties, plant};
-use super::{DepthLimit, March, mistakes};
+use super::plan::Plan;
+use super::plant::{Size, Ties};
+use super::{March, mistakes};
 use crate::puzzle::dice::Dice;
 use crate::puzzle::distance::Distance;
 use crate::puzzle::rules::Key;
 use crate::puzzle::spread::spread;
 use crate::puzzle::{Mistake, Options, Recipe, Side, Unmet};
-use crate::text::MAX_SIDE;
-
-const USUAL_SIDE: usize = 6;
-const USUAL_DENSITY: f64 = 0.25;
 
 /// Each of the first `CONTESTED` places goes to the best of `RIVALS` grids.
 const CONTESTED: usize = 24;
@@ -139,11 +136,10 @@ impl Chooser<'_> {
             let is_short = solved
                 .as_ref()
                 .is_ok_and(|text| text.len() <= LONG_ANSWER_BYTES);
+            let may_narrow = ties == Ties::Kept && self.plan.options.depth_limit.is_none();
             match solved {
                 // On a large grid the routes multiply. A tight limit and no ties leave just one.
-                _ if !is_short && ties == Ties::Kept && self.plan.options.depth_limit.is_none() => {
-                    ties = Ties::Blocked
-                }
+                _ if !is_short && may_narrow => ties = Ties::Blocked,
                 Ok(_) => fitting.push(march),
                 Err(error) => oversized.push(error),
             }
@@ -155,121 +151,5 @@ impl Chooser<'_> {
             Some(&error) if fitting.is_empty() => Err(error.into()),
             _ => Ok(fitting),
         }
-    }
-}
-
-/// A recipe, with the defaults filled in.
-#[derive(Clone, Copy)]
-struct Plan<'a> {
-    recipe: &'a Recipe,
-    options: Options,
-}
-
-impl Plan<'_> {
-    fn density(self) -> f64 {
-        self.recipe
-            .density
-            .map_or(USUAL_DENSITY, |density| density.0)
-    }
-
-    fn fixed_limit(self) -> Option<u32> {
-        self.options.depth_limit.and_then(DepthLimit::moves)
-    }
-
-    /// The recipe's size, with `rows` and `cols` wherever it leaves one open.
-    fn size_or(self, rows: usize, cols: usize) -> Size {
-        Size {
-            rows: self.recipe.rows.map_or(rows, |side| side.0),
-            cols: self.recipe.cols.map_or(cols, |side| side.0),
-        }
-    }
-
-    /// The size for routes of about `moves`: few enough rows to leave them room to turn.
-    fn size_for(self, moves: Option<u32>) -> Size {
-        let rows = moves.map_or(USUAL_SIDE, |moves| moves as usize / 3 * 2 + 2);
-        self.size_or(rows.min(USUAL_SIDE), USUAL_SIDE)
-    }
-
-    /// The size of a grid with this answer. With `--moves`, an open side shrinks or grows to fit.
-    fn size(self, answer: Distance) -> Size {
-        let (Some(_), Distance::Moves(moves)) = (self.recipe.moves, answer) else {
-            return self.size_for(self.fixed_limit());
-        };
-        let usual = self.size_for(Some(moves));
-        let rows = |more: usize| (usual.rows + more).min(moves as usize + 1).min(MAX_SIDE);
-        let grown = |more: usize| self.size_or(rows(more), (usual.cols + more).min(MAX_SIDE));
-        let fits = |size: &Size| self.most(*size) >= moves;
-        (0..MAX_SIDE).map(grown).find(fits).unwrap_or(usual)
-    }
-
-    /// Without enemies, the shortest route goes straight down.
-    fn most(self, size: Size) -> u32 {
-        if self.density() == 0.0 {
-            size.least()
-        } else {
-            size.most()
-        }
-    }
-
-    /// The answers that were asked for and that exist, in ascending order.
-    fn answers(self) -> Result<Vec<Distance>, Unmet> {
-        let (least, most) = if self.recipe.moves.is_some() {
-            (
-                self.size_or(1, 1).least(),
-                self.most(self.size_or(MAX_SIDE, MAX_SIDE)),
-            )
-        } else {
-            let size = self.size_for(self.fixed_limit());
-            (
-                size.least(),
-                self.most(size).min(self.fixed_limit().unwrap_or(u32::MAX)),
-            )
-        };
-        let all = std::iter::once(Distance::Unsolvable).chain((least..=most).map(Distance::Moves));
-        let asked =
-            |&answer: &Distance| self.recipe.moves.is_none_or(|range| range.contains(answer));
-        let answers: Vec<Distance> = all.filter(asked).collect();
-        if answers.is_empty() {
-            return Err(Unmet::NoSuchAnswer { least, most });
-        }
-        Ok(answers)
-    }
-
-    /// A random grid with this answer, unless it needs an enemy where none is wanted.
-    fn draw(self, answer: Distance, ties: Ties, dice: &mut Dice) -> Option<March> {
-        let size = self.size(answer);
-        let lengths = size.least()..=self.most(size);
-        let (shortest, limit) = match answer {
-            Distance::Moves(moves) if ties == Ties::Blocked => (answer, moves),
-            Distance::Moves(moves) => (answer, moves + dice.below(4) as u32),
-            Distance::Unsolvable => {
-                let limit = self
-                    .fixed_limit()
-                    .unwrap_or_else(|| dice.pick(lengths.clone()).saturating_sub(1));
-                let just_past = limit.saturating_add(1).max(size.least());
-                let limited = self.options.depth_limit != Some(DepthLimit::None);
-                let hidden = limited && lengths.contains(&just_past) && dice.chance(0.5);
-                (
-                    if hidden {
-                        Distance::Moves(just_past)
-                    } else {
-                        answer
-                    },
-                    limit,
-                )
-            }
-        };
-        let ties = if self.density() > 0.0 {
-            ties
-        } else {
-            Ties::Kept
-        };
-        let grid = plant(size, shortest, self.density(), ties, dice);
-        let allowed = self.density() > 0.0 || grid.cells().all(|cell| grid.is_free(cell));
-        allowed.then(|| March {
-            grid,
-            limit: self.options.depth_limit.unwrap_or(DepthLimit::Moves(limit)),
-            kind: self.options.answer,
-        })
     }
 }

@@ -98,3 +98,17 @@ impl<'a> Listing<'a> {
         Ok(self.text)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_million_routes_are_listed_and_one_more_is_not() {
+        let grid = Grid::new(1, vec![0]);
+        let mut listing = Listing::new(&grid, AnswerKind::Routes);
+        let mut add = || listing.route(std::iter::once(Cell::new(0, 0)));
+        assert!((0..1_000_000).all(|_| add().is_continue()));
+        assert_eq!(add(), ControlFlow::Break(Oversized::Routes));
+    }
+}

@@ -6,6 +6,7 @@ mod grid;
 mod listing;
 mod mistakes;
 mod options;
+mod plan;
 mod plant;
 mod read;
 mod routes;
