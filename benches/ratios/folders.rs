@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::{fs, thread};
 
+use indicatif::HumanCount;
+
 use crate::measure::{gridjudge, peak_memory, race, row, share};
 use crate::oracle::{self, four};
 
@@ -32,37 +34,28 @@ fn list_and_read(folder: &str) {
     paths.iter().for_each(|path| _ = fs::read(path).unwrap());
 }
 
-pub(crate) fn against_reading() {
+pub(crate) fn usual() {
     write_cases(0..100_000, "expected");
+    against_reading(100_000, 9);
+}
+
+pub(crate) fn scale() {
+    for counts in [0, 10_000, 100_000, 1_000_000].windows(2) {
+        write_cases(counts[0]..counts[1], "expected");
+        against_reading(counts[1], 3);
+    }
+}
+
+fn against_reading(cases: usize, rounds: usize) {
     let mut floor = || {
         thread::scope(|scope| {
             scope.spawn(|| list_and_read("cases"));
             list_and_read("expected");
         });
     };
-    let [ours, floor] = race(9, [&mut || _ = gridjudge("check -j 2"), &mut floor]);
+    let [ours, floor] = race(rounds, [&mut || _ = gridjudge("check -j 2"), &mut floor]);
+    let work = format!("`check` on {} one-board cases", HumanCount(cases as u64));
+    let against = ("two threads that list and read the files", floor);
     let result = format!("{}, {} MiB", share(ours, floor), peak_memory("check -j 2"));
-    let against = ("two threads that list and read the 200,000 files", floor);
-    row(
-        "`check` on 100,000 one-board cases",
-        ours,
-        Some(against),
-        &result,
-    );
-}
-
-pub(crate) fn scale() {
-    let mut written = 0;
-    for (count, label) in [
-        (10_000, "10,000"),
-        (100_000, "100,000"),
-        (1_000_000, "1,000,000"),
-    ] {
-        write_cases(written..count, "expected");
-        written = count;
-        let [time] = race(3, [&mut || _ = gridjudge("check -j 2")]);
-        let each = time.as_secs_f64() * 1e6 / count as f64;
-        let result = format!("{each:.1} µs a case, {} MiB", peak_memory("check -j 2"));
-        row(&format!("`check` on {label} cases"), time, None, &result);
-    }
+    row(&work, ours, Some(against), &result);
 }

@@ -17,7 +17,7 @@ use std::env;
 
 /// A name, whether the group runs when none is named, and the group.
 const GROUPS: [(&str, bool, fn()); 8] = [
-    ("check", true, folders::against_reading),
+    ("check", true, folders::usual),
     ("four", true, four::run),
     ("count", true, small::count),
     ("judge", true, judging::run),
