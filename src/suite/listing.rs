@@ -69,6 +69,13 @@ impl Listing {
         Self::read(layout, root, String::new(), None).with_subfolders(layout, &[])
     }
 
+    /// Whether this is a subfolder that is named like a case, `1.in`, and holds no cases itself.
+    pub(super) fn stands_for_a_case(&self) -> bool {
+        let named_so = self.path.extension().is_some()
+            && self.path.file_name().map(Role::of) == Some(Role::Case);
+        named_so && !self.prefix.is_empty() && self.cases.is_empty() && self.subfolders.is_empty()
+    }
+
     /// A link to one of the folders `above`, or to a folder that holds one, is a loop.
     fn with_subfolders(self, layout: &Layout, above: &[&Path]) -> Vec<Self> {
         let above = [above, &[self.real.as_path()]].concat();

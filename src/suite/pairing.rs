@@ -213,10 +213,14 @@ impl<'a> Pairing<'a> {
             for_answers,
         } = &self.survey.folders[index];
         let path = self.paths[index];
-        if let Some(error) = &listing.unreadable {
+        let fault = match &listing.unreadable {
+            Some(error) => Some(format!("cannot read the folder: {error}")),
+            None => (places.is_some() && listing.stands_for_a_case())
+                .then(|| "a folder, not a regular file".to_owned()),
+        };
+        if let Some(fault) = fault {
             let name = listing.prefix.strip_suffix('/').unwrap_or(".").to_owned();
-            let content =
-                Content::Broken(format!("{}: cannot read the folder: {error}", shown(path)));
+            let content = Content::Broken(format!("{}: {fault}", shown(path)));
             suite.entries.push(Entry { name, content });
         }
         if self.layout.file.is_some() {

@@ -122,6 +122,21 @@ fn clutter_is_passed_over_and_other_extensions_are_counted() {
 }
 
 #[test]
+fn a_folder_named_like_a_case_is_an_error_unless_it_holds_cases() {
+    let scratch = Scratch::with(&[
+        ("data/set.in/1.in", BOARD),
+        ("data/set.in/1.out", "5"),
+        ("data/2.in/notes.md", ""),
+        ("data/2026/notes.md", ""),
+    ]);
+    scratch
+        .run("check data")
+        .exits(1)
+        .prints("not a regular file");
+    assert_eq!(scratch.verdicts(), ["2.in ERROR", "set.in/1.in AC"]);
+}
+
+#[test]
 fn one_named_file_is_a_case_whatever_its_extension() {
     let scratch = Scratch::with(&[
         ("board.dat", BOARD),
