@@ -110,7 +110,7 @@ impl Program {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let link = idle().pop();
         let link = link.map_or_else(|| platform::Link::open(&self.launcher.0, &self.command), Ok);
-        let trace = link.and_then(|link| {
+        let trace = link.and_then(|mut link| {
             let trace = link.run(input, limits)?;
             idle().push(link);
             Ok(trace)

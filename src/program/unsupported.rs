@@ -20,7 +20,7 @@ impl Link {
         ))
     }
 
-    pub(super) fn run(&self, _: &[u8], _: Limits) -> io::Result<Trace> {
+    pub(super) fn run(&mut self, _: &[u8], _: Limits) -> io::Result<Trace> {
         match *self {}
     }
 }

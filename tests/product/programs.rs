@@ -308,3 +308,18 @@ fn no_process_outlives_the_run_however_it_ends() {
         assert!(!scratch.has("report.csv"));
     }
 }
+
+#[test]
+fn no_process_outlives_a_killed_launcher() {
+    let scratch = Scratch::passing();
+    let mut command = scratch.command("check --time-limit 6000 -- sh -c");
+    command.arg("sleep 100 & echo $$ $! > pids; echo $PPID > new; mv new launcher; wait");
+    let check = command.stderr(Stdio::piped()).spawn().unwrap();
+    eventually(|| scratch.has("launcher"));
+    scratch.shell("kill -KILL $(cat launcher)").exits(0);
+    let ended = check.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("launcher process was killed"));
+    eventually(|| all_gone(&scratch));
+    assert!(!scratch.has("report.csv"));
+}

@@ -91,6 +91,7 @@ impl Launcher<'_> {
 
     /// Returns when the program has exited or has to be killed.
     fn watch(&self, family: &mut Family, limits: Limits, start: Instant) -> io::Result<()> {
+        Message::Started(family.leader()).send(self.socket)?;
         let mut next_look = TICK;
         loop {
             let sources = [Some(self.socket), Some(self.child_signals.as_fd())];

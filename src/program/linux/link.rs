@@ -5,13 +5,14 @@ use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::net::{self, AddressFamily, Shutdown, SocketFlags, SocketType};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::protocol::{LAUNCHER_FLAG, Message};
 use super::wait_for;
@@ -30,6 +31,8 @@ const TICK: Duration = Duration::from_millis(20);
 pub(in crate::program) struct Link {
     socket: OwnedFd,
     launcher: Child,
+    /// The process group of the program, while one runs.
+    group: Option<Pid>,
 }
 
 impl Link {
@@ -47,10 +50,14 @@ impl Link {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Self { socket, launcher })
+        Ok(Self {
+            socket,
+            launcher,
+            group: None,
+        })
     }
 
-    pub(in crate::program) fn run(&self, input: &[u8], limits: Limits) -> io::Result<Trace> {
+    pub(in crate::program) fn run(&mut self, input: &[u8], limits: Limits) -> io::Result<Trace> {
         // The input is a file, as on real judges, so a program that never reads it blocks nobody.
         let stdin = File::from(memfd_create("case", MemfdFlags::CLOEXEC)?);
         stdin.write_all_at(input, 0)?;
@@ -87,11 +94,12 @@ impl Link {
                 errors.bytes.drain(..surplus);
             }
             if replied {
-                ended = match Message::receive(&self.socket)? {
-                    Some(Message::Ended(usage)) => Some(usage),
+                match Message::receive(&self.socket)? {
+                    Some(Message::Started(group)) => self.group = Some(group),
+                    Some(Message::Ended(usage)) => (ended, self.group) = (Some(usage), None),
                     Some(Message::CannotStart(error)) => return Err(error),
                     _ => return Err(io::Error::other("its launcher process was killed")),
-                };
+                }
             }
         }
     }
@@ -100,7 +108,11 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         let _ = net::shutdown(&self.socket, Shutdown::Both);
-        let _ = self.launcher.wait();
+        let was_killed = self.launcher.wait().is_ok_and(|end| end.signal().is_some());
+        // A launcher that was killed took only the program with it, not the program's children.
+        if was_killed && let Some(group) = self.group {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
     }
 }
 

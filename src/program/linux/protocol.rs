@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::process::Pid;
 
 use crate::program::Limits;
 use crate::program::run::Usage;
@@ -26,6 +27,8 @@ pub(super) enum Message {
     Run(Limits, [OwnedFd; STREAMS]),
     /// Kill the program, if it is still running.
     Stop,
+    /// The program runs, as the leader of this process group.
+    Started(Pid),
     Ended(Usage),
     CannotStart(io::Error),
 }
@@ -64,6 +67,10 @@ impl Message {
             Self::CannotStart(error) => {
                 let code = error.raw_os_error().unwrap_or(libc::EINVAL);
                 ([3, code as u64, 0, 0, 0], Vec::new())
+            }
+            Self::Started(group) => {
+                let group = group.as_raw_nonzero().get();
+                ([4, group as u64, 0, 0, 0], Vec::new())
             }
         };
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(STREAMS))];
@@ -116,6 +123,9 @@ impl Message {
                     status: ExitStatus::from_raw(status as i32),
                 }),
                 ([3, code, ..], _) => Self::CannotStart(io::Error::from_raw_os_error(code as i32)),
+                ([4, group, ..], _) => {
+                    Self::Started(Pid::from_raw(group as i32).ok_or(io::ErrorKind::InvalidData)?)
+                }
                 _ => return Err(io::ErrorKind::InvalidData.into()),
             },
         ))
