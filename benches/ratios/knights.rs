@@ -5,7 +5,7 @@ use std::{env, fs, io};
 
 use crate::measure::{faster, from_file, gridjudge, peak_memory, race, row, scaling};
 use crate::oracle;
-use crate::oracle::knights::{Board, GOAL};
+use crate::oracle::knights::{Board, GOAL, JUMPS};
 
 /// Makes this benchmark act as the baseline program.
 pub(crate) const BASELINE_FLAG: &str = "--knights-baseline";
@@ -109,16 +109,7 @@ fn reaches_goal(board: &mut Board, blank: usize, previous: usize, left: usize) -
     if misplaced == 0 || misplaced > left {
         return misplaced == 0;
     }
-    for (down, right) in [
-        (1, 2),
-        (2, 1),
-        (-1, 2),
-        (-2, 1),
-        (1, -2),
-        (2, -1),
-        (-1, -2),
-        (-2, -1),
-    ] {
+    for (down, right) in JUMPS {
         let (row, col) = (
             (blank / 5).wrapping_add_signed(down),
             (blank % 5).wrapping_add_signed(right),

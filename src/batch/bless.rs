@@ -130,22 +130,21 @@ impl Scribe<'_> {
             .iter()
             .filter_map(|path| Some((path, staleness(path, compare, answer)?.0)));
         let (paths, details): (Vec<&PathBuf>, Vec<String>) = stale.unzip();
-        let action = match paths.iter().find(|path| self.force && self.is_shared(path)) {
-            _ if paths.is_empty() => Action::Unchanged,
-            _ if !self.force => Action::Stale,
-            Some(shared) => {
-                let cause =
-                    "stale, but through a link it is also another case's answer; remove the link";
-                return Ok((Action::Error, Fault::new(shared, cause).0));
-            }
-            None => {
-                for path in paths {
-                    suite::replace(&[(&Target::probe(path)?, answer)])?;
-                }
-                Action::Rewritten
-            }
-        };
-        Ok((action, details.join("; ")))
+        if paths.is_empty() {
+            return Ok((Action::Unchanged, String::new()));
+        }
+        if !self.force {
+            return Ok((Action::Stale, details.join("; ")));
+        }
+        if let Some(shared) = paths.iter().find(|path| self.is_shared(path)) {
+            let cause =
+                "stale, but through a link it is also another case's answer; remove the link";
+            return Ok((Action::Error, Fault::new(shared, cause).0));
+        }
+        for path in paths {
+            suite::replace(&[(&Target::probe(path)?, answer)])?;
+        }
+        Ok((Action::Rewritten, details.join("; ")))
     }
 
     fn is_shared(&self, answer: &Path) -> bool {

@@ -80,16 +80,16 @@ pub fn hack(
         .map(|path| OutFolder::open(path, puzzle, flags))
         .transpose()?;
     let settings = folder.as_ref().map_or(flags, |folder| folder.settings);
-    let suspects = puzzle.suspects(recipe, settings.options())?;
+    let hunt = puzzle.hunt(recipe, settings.options())?;
     let deadline = match effort {
         Effort::Budget(budget) => Some(Instant::now() + budget.0),
-        Effort::All if suspects.total.is_some() => None,
+        Effort::All if hunt.total.is_some() => None,
         Effort::All => return Err(Unmet::Endless.into()),
     };
-    progress.start(suspects.total.filter(|_| deadline.is_none()));
+    progress.start(hunt.total.filter(|_| deadline.is_none()));
 
     let trial = Trial { program, settings };
-    let (passed, finding) = trial.first_failure(suspects.cases, deadline, progress)?;
+    let (passed, finding) = trial.first_failure(hunt.cases, deadline, progress)?;
     let mut finding = finding
         .map(|found| trial.shrink(found, recipe))
         .transpose()?;
@@ -108,7 +108,7 @@ pub fn hack(
         .map_or(Vec::new(), |folder| folder.warnings);
     Ok(Hacked {
         passed,
-        total: suspects.total,
+        total: hunt.total,
         finding,
         warnings,
     })
@@ -155,6 +155,10 @@ impl Trial<'_> {
 
     fn attempt(&self, case: Case) -> Result<Option<Finding>, Error> {
         let answer = case.answer().map_err(Unmet::from)?.text;
+        self.judge(case, answer)
+    }
+
+    fn judge(&self, case: Case, answer: String) -> Result<Option<Finding>, Error> {
         let run = self
             .program
             .run(case.to_string().as_bytes(), &self.settings)?;
@@ -187,8 +191,10 @@ impl Trial<'_> {
             let simpler = finding.case.simpler(recipe, self.settings.options());
             let in_time = simpler.take_while(|_| Instant::now() < deadline);
             let failing = in_time
-                .filter(|case| case.answer().is_ok())
-                .filter_map(|case| self.attempt(case).transpose())
+                .filter_map(|case| {
+                    let answer = case.answer().ok()?.text;
+                    self.judge(case, answer).transpose()
+                })
                 .find(|found| {
                     found
                         .as_ref()

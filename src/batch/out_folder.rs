@@ -35,7 +35,7 @@ impl OutFolder {
         let warning = answers_differ.then(|| {
             format!(
                 "to check these answers without --answer, set `answer` in {}",
-                shown(&path.join("gridjudge.toml"))
+                shown(&path.join(suite::SETTINGS_FILE))
             )
         });
         Ok(Self {

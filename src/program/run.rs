@@ -1,5 +1,6 @@
 //! What one run of a program did, and whether that broke a limit.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use super::Limits;
@@ -29,6 +30,26 @@ pub(super) struct Usage {
     pub(super) status: std::process::ExitStatus,
 }
 
+impl Usage {
+    /// The limit on memory or time that this has passed. The launcher kills by the same test that
+    /// gives the verdict, so that its kill is never taken for a crash.
+    pub(super) fn excess(self, limits: Limits) -> Option<Failure> {
+        let passed = |verdict, what: &str, limit: &dyn Display| {
+            let detail = format!("{what} passed the limit of {limit}");
+            Some(Failure { verdict, detail })
+        };
+        if self.memory_kb * 1024 > limits.memory.bytes() {
+            passed(Verdict::MemoryLimit, "resident memory", &limits.memory)
+        } else if self.cpu > limits.cpu.0 {
+            passed(Verdict::TimeLimit, "CPU time", &limits.cpu)
+        } else if self.wall > limits.wall().0 {
+            passed(Verdict::TimeLimit, "wall time", &limits.wall())
+        } else {
+            None
+        }
+    }
+}
+
 pub(super) struct Trace {
     pub(super) usage: Usage,
     /// Standard output, cut soon after its limit.
@@ -41,9 +62,9 @@ impl Trace {
     pub(super) fn judge(self, limits: Limits) -> Run {
         let Usage {
             cpu,
-            wall,
             memory_kb,
             status,
+            ..
         } = self.usage;
         let fail = |verdict, detail| Some(Failure { verdict, detail });
         let failure = if self.output.len() as u64 > limits.output.bytes() {
@@ -51,21 +72,8 @@ impl Trace {
                 Verdict::OutputLimit,
                 format!("printed more than the limit of {}", limits.output),
             )
-        } else if memory_kb * 1024 > limits.memory.bytes() {
-            fail(
-                Verdict::MemoryLimit,
-                format!("resident memory passed the limit of {}", limits.memory),
-            )
-        } else if cpu > limits.cpu.0 {
-            fail(
-                Verdict::TimeLimit,
-                format!("CPU time passed the limit of {}", limits.cpu),
-            )
-        } else if wall > limits.wall().0 {
-            fail(
-                Verdict::TimeLimit,
-                format!("wall time passed the limit of {}", limits.wall()),
-            )
+        } else if let Some(excess) = self.usage.excess(limits) {
+            Some(excess)
         } else if !status.success() {
             let ending = status.code().map_or_else(
                 || format!("killed by {status}"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::rules::{Blunder, Instance, Key, Reading};
+use super::rules::{Blunder, Hunt, Instance, Key, Reading};
 use super::{Options, Oversized, Puzzle, Recipe, Rules, Unmet};
 use crate::text::{self, ReadError};
 
@@ -108,13 +108,6 @@ impl fmt::Debug for Case {
     }
 }
 
-/// The cases to try on a suspect program, the most revealing first.
-pub(crate) struct Suspects {
-    pub(crate) cases: Box<dyn Iterator<Item = Case> + Send>,
-    /// The number of cases, if they are all that the puzzle has.
-    pub(crate) total: Option<u64>,
-}
-
 impl Puzzle {
     /// Makes exactly `count` distinct cases, none of them `taken`.
     pub(crate) fn generate(
@@ -132,9 +125,9 @@ impl Puzzle {
         Ok(made.into_iter().map(|made| self.case(made)).collect())
     }
 
-    pub(crate) fn suspects(self, recipe: &Recipe, options: Options) -> Result<Suspects, Unmet> {
+    pub(crate) fn hunt(self, recipe: &Recipe, options: Options) -> Result<Hunt<Case>, Unmet> {
         let hunt = self.rules().hunt(recipe, options)?;
-        Ok(Suspects {
+        Ok(Hunt {
             cases: Box::new(hunt.cases.map(move |made| self.case(made))),
             total: hunt.total,
         })

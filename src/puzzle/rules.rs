@@ -39,7 +39,6 @@ pub(crate) trait Rules: Sync {
         taken: FxHashSet<Key>,
     ) -> Result<Vec<Box<dyn Instance>>, Unmet>;
 
-    /// The cases to try on a suspect program, the most revealing first.
     fn hunt(&self, recipe: &Recipe, options: Options) -> Result<Hunt, Unmet>;
 }
 
@@ -76,10 +75,11 @@ pub(crate) struct Reading {
     pub(super) warnings: Vec<String>,
 }
 
-pub(crate) struct Hunt {
-    pub(super) cases: Cases<'static>,
+/// The cases to try on a suspect program, the most revealing first.
+pub(crate) struct Hunt<C = Box<dyn Instance>> {
+    pub(crate) cases: Box<dyn Iterator<Item = C> + Send>,
     /// The number of cases, if they are all that the puzzle has.
-    pub(super) total: Option<u64>,
+    pub(crate) total: Option<u64>,
 }
 
 /// Equal for two boards or grids that count as the same test.

@@ -96,10 +96,9 @@ impl Layout {
             .into_iter()
             .chain([folder.to_owned()])
             .collect();
-        let is_input = |path: &&PathBuf| is_named(path, "input") && is_named(folder, "input");
         // If the answers' first place has no `input` folder to leave, that place itself is first.
-        let output = |path| {
-            if is_input(&path) {
+        let output = |path: &PathBuf| {
+            if is_named(path, "input") {
                 path.with_file_name("output")
             } else {
                 path.clone()

@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 pub(crate) use config::Configs;
 pub(crate) use layout::Layout;
-pub(crate) use names::{REPORT_HEADER, Role, generated_name};
+pub(crate) use names::{REPORT_HEADER, Role, SETTINGS_FILE, generated_name};
 pub(crate) use read::{Identity, is_report, read_file, read_limited};
 pub use shard::Shard;
 pub(crate) use survey::Footprint;
@@ -152,13 +152,9 @@ impl Entry {
 
 /// The first number that no `caseNNN` file has, in the root of `layout` or among its answers.
 pub(crate) fn next_case_number(layout: &Layout) -> u64 {
-    let folders = layout
-        .places(layout.root())
+    let places = layout.places(layout.root());
+    let files = places
         .all()
-        .map(Path::to_owned)
-        .collect::<Vec<_>>();
-    let files = folders
-        .iter()
         .flat_map(|folder| layout.short(folder).read_dir().into_iter().flatten());
     let numbers = files
         .flatten()

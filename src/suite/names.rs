@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-pub(super) const SETTINGS_FILE: &str = "gridjudge.toml";
+pub(crate) const SETTINGS_FILE: &str = "gridjudge.toml";
 
 /// The first line of a CSV report. A CSV file that starts with it is no case.
 pub(crate) const REPORT_HEADER: &str =

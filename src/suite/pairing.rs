@@ -1,5 +1,6 @@
 //! Pairs each case with its answer files, and finds what does not pair up.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -182,7 +183,7 @@ impl<'a> Pairing<'a> {
                 .collect(),
         };
         if let Some(fault) = &pair.file.fault {
-            return Content::Broken(format!("{}: {fault}", shown(&case.path())));
+            return broken(&case.path(), fault);
         }
         if let Some(rival) = pair.rival.map(|index| &pairs[index]) {
             let answer = case
@@ -200,7 +201,7 @@ impl<'a> Pairing<'a> {
             .zip(&case.answers)
             .find_map(|(fault, path)| Some((fault?, path)))
         {
-            Some((fault, path)) => Content::Broken(format!("{}: {fault}", shown(path))),
+            Some((fault, path)) => broken(path, fault),
             None => Content::Case(case),
         }
     }
@@ -220,7 +221,7 @@ impl<'a> Pairing<'a> {
         };
         if let Some(fault) = fault {
             let name = listing.prefix.strip_suffix('/').unwrap_or(".").to_owned();
-            let content = Content::Broken(format!("{}: {fault}", shown(path)));
+            let content = broken(path, fault);
             suite.entries.push(Entry { name, content });
         }
         if self.layout.file.is_some() {
@@ -253,6 +254,10 @@ impl<'a> Pairing<'a> {
             }
         }
     }
+}
+
+fn broken(path: &Path, fault: impl Display) -> Content {
+    Content::Broken(format!("{}: {fault}", shown(path)))
 }
 
 fn name_of(listing: &Listing, file: &File) -> String {

@@ -7,22 +7,24 @@ pub(crate) type Board = [u8; 25];
 
 pub(crate) const GOAL: Board = *b"111110111100*110000100000";
 
+/// A knight's moves, as rows down and columns right.
+pub(crate) const JUMPS: [(isize, isize); 8] = [
+    (1, 2),
+    (2, 1),
+    (-1, 2),
+    (-2, 1),
+    (1, -2),
+    (2, -1),
+    (-1, -2),
+    (-2, -1),
+];
+
 /// To one move past the limit.
 pub(crate) static DISTANCES: LazyLock<HashMap<Board, i32>> =
     LazyLock::new(|| super::bfs([GOAL], 16, moves));
 
 pub(crate) fn moves(board: Board) -> Vec<Board> {
-    let jumps = [
-        (1, 2),
-        (2, 1),
-        (-1, 2),
-        (-2, 1),
-        (1, -2),
-        (2, -1),
-        (-1, -2),
-        (-2, -1),
-    ];
-    super::swaps(board, b'*', &jumps)
+    super::swaps(board, b'*', &JUMPS)
 }
 
 pub(crate) fn answer(board: Board) -> i32 {

@@ -104,9 +104,9 @@ impl Launcher<'_> {
                 return Ok(());
             }
             if start.elapsed() >= next_look {
-                let so_far = family.measure(limits.memory);
-                let too_large = so_far.memory_kb * 1024 > limits.memory.bytes();
-                if too_large || so_far.cpu > limits.cpu.0 || start.elapsed() > limits.wall().0 {
+                let mut so_far = family.measure(limits.memory);
+                so_far.wall = start.elapsed();
+                if so_far.excess(limits).is_some() {
                     return Ok(());
                 }
                 next_look = start.elapsed() + TICK;

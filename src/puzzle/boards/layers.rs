@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pool;
 use crate::puzzle::distance::Distance;
@@ -22,6 +22,17 @@ pub(in crate::puzzle) fn layers<B: Copy + Eq + Hash, Moves: Iterator<Item = B>>(
         layer = reached.filter(|&board| seen.insert(board)).collect();
         (!layer.is_empty()).then(|| layer.clone())
     })
+}
+
+/// The number of each board's layer.
+pub(in crate::puzzle) fn distances<B: Eq + Hash>(
+    layers: impl Iterator<Item = Vec<B>>,
+) -> FxHashMap<B, u32> {
+    let mut table = FxHashMap::default();
+    for (moves, layer) in (0..).zip(layers) {
+        table.extend(layer.into_iter().map(|board| (board, moves)));
+    }
+    table
 }
 
 /// One pool for each layer.

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub(super) use layers::{by_layer, layers};
+pub(super) use layers::{by_layer, distances, layers};
 pub(super) use read::{Count, Format};
 
 use super::dice::Dice;

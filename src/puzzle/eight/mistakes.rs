@@ -39,10 +39,7 @@ struct Answers(FxHashMap<Eight, u32>);
 
 impl Answers {
     fn new(layers: impl Iterator<Item = Vec<Eight>>) -> Self {
-        let entries = layers
-            .zip(0..)
-            .flat_map(|(layer, moves)| layer.into_iter().map(move |b| (b, moves)));
-        Self(entries.collect())
+        Self(boards::distances(layers))
     }
 
     fn get(&self, board: Eight) -> Distance {

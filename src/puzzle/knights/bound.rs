@@ -28,7 +28,7 @@ fn with_parity(board: Knights, least: u32) -> u32 {
     least + (least + board.blank() as u32) % 2
 }
 
-pub(super) struct Perimeter(FxHashMap<Knights, u8>);
+pub(super) struct Perimeter(FxHashMap<Knights, u32>);
 
 impl Perimeter {
     /// The table, built on first need. The build is serial: workers that wait for it could
@@ -36,11 +36,8 @@ impl Perimeter {
     pub(super) fn shared() -> &'static Self {
         static SHARED: OnceLock<Perimeter> = OnceLock::new();
         SHARED.get_or_init(|| {
-            let mut table = FxHashMap::default();
-            for (moves, layer) in (0..=DEPTH as u8).zip(boards::layers(GOAL, Knights::moves)) {
-                table.extend(layer.into_iter().map(|board| (board, moves)));
-            }
-            Self(table)
+            let near = boards::layers(GOAL, Knights::moves).take(DEPTH as usize + 1);
+            Self(boards::distances(near))
         })
     }
 
@@ -51,7 +48,7 @@ impl Perimeter {
             _ => self
                 .0
                 .get(&board)
-                .map_or(with_parity(board, DEPTH + 1), |&moves| moves.into()),
+                .map_or(with_parity(board, DEPTH + 1), |&moves| moves),
         }
     }
 }

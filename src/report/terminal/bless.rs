@@ -1,8 +1,6 @@
 //! What `bless` prints.
 
-use indicatif::HumanCount;
-
-use super::{MOST_LISTED, Terminal, listed};
+use super::{MOST_LISTED, Terminal, listed, tally};
 use crate::batch::{Action, Blessed, Blessing};
 use crate::text::visible;
 
@@ -49,10 +47,6 @@ impl Terminal {
         let counts = labels
             .iter()
             .map(|&(action, label)| (of(action).count(), label));
-        let tally: Vec<_> = counts
-            .filter(|&(n, _)| n > 0)
-            .map(|(n, label)| format!("{} {label}", HumanCount(n as u64)))
-            .collect();
-        text + &self.summary(blessed.passed(), blessed.blessings.len(), &tally.join(", "))
+        text + &self.summary(blessed.passed(), blessed.blessings.len(), &tally(counts))
     }
 }

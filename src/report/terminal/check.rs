@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::HumanCount;
-
-use super::{MOST_LISTED, Terminal, counted, listed};
+use super::{MOST_LISTED, Terminal, counted, listed, tally};
 use crate::batch::Checked;
 use crate::verdict::Verdict;
 
@@ -25,13 +23,11 @@ impl Terminal {
         } else if counts.contains_key(&Verdict::Missing) {
             text += "To write the missing answer files, run `gridjudge bless` on the same cases.\n";
         }
-        let mut tally: Vec<String> = counts
-            .iter()
-            .map(|(verdict, n)| format!("{} {verdict}", HumanCount(*n as u64)))
-            .collect();
-        if tally.is_empty() {
-            tally.push("this shard is empty".to_owned());
-        }
+        let verdicts = if counts.is_empty() {
+            "this shard is empty".to_owned()
+        } else {
+            tally(counts.iter().map(|(verdict, &n)| (n, verdict.code())))
+        };
         let others = match checked.other_files {
             0 => String::new(),
             count => format!("; {} passed over", counted(count as u64, "other file")),
@@ -39,7 +35,7 @@ impl Terminal {
         text + &self.summary(
             checked.passed(),
             checked.outcomes.len(),
-            &(tally.join(", ") + &others),
+            &(verdicts + &others),
         )
     }
 }

@@ -80,6 +80,14 @@ fn listed(mut lines: impl Iterator<Item = String>, most: usize, more: &str) -> S
     }
 }
 
+/// `73 AC, 2 WA`, without what never came up.
+fn tally<'a>(counts: impl Iterator<Item = (usize, &'a str)>) -> String {
+    let parts = counts
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, label)| format!("{} {label}", HumanCount(count as u64)));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
 /// `1 case`, `411,840 cases`.
 fn counted(count: u64, noun: &str) -> String {
     format!(
