@@ -14,39 +14,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod batch;
+#![warn(missing_docs)]
 
-mod class;
-mod compile;
-mod error;
-mod exec;
-mod files;
+pub mod batch;
 mod folder;
-mod gradebook;
-mod interrupt;
 mod judge;
-#[cfg(test)]
-#[path = "../tests/oracle/mod.rs"]
-mod oracle;
-mod package;
-mod parallel;
 mod plan;
-mod problem;
-mod puzzle;
 pub mod report;
 mod resolve;
-pub mod search;
-mod settings;
 mod similar;
-mod sorting;
-mod text;
-mod value;
+
+use gridjudge_core::{
+    error, exec, files, interrupt, names, parallel, puzzle, sorting, text, value,
+};
+use gridjudge_setup::{class, compile, gradebook, package, problem, settings};
 
 pub use compile::Standard;
 pub use error::{Error, ErrorKind};
 pub use exec::Launcher;
 pub use exec::system::{exit_on_interrupt, wait_if_interrupted};
 pub use files::watch_tables;
+pub use gridjudge_core::search;
 pub use interrupt::wind_down;
 pub use judge::{Outcome, Program, Score, SubtaskScore, Verdict};
 pub use package::Format;

@@ -226,7 +226,7 @@ impl<'a> FailureSearch<'a> {
         candidates: impl Iterator<Item = (usize, Candidate)> + Send,
         deadline: Instant,
     ) -> Result<Failure<'a>, Error> {
-        let size = |test: &Test| test.input.len().unwrap_or(u64::MAX);
+        let size = |test: &Test| test.input.size().unwrap_or(u64::MAX);
         let best = Mutex::new(((size(&failure.made.test), 0), failure));
         visit_in_order(candidates, Some(deadline), |rank, candidate| {
             let test = self.supply.test(candidate)?;

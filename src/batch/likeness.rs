@@ -15,9 +15,6 @@ use crate::similar::Comparer;
 use crate::sorting::SharedSort;
 use crate::text::{decode, shown};
 
-/// How many levels of folders a template may have.
-const TEMPLATE_DEPTH: usize = 8;
-
 /// How many pairs of each task get their shared lines and outputs worked out, for the class page.
 const MOST_SHOWN: usize = 300;
 
@@ -45,16 +42,17 @@ pub(super) fn handed_out(
     let (scratch, mut sources) = (Scratch::default(), Vec::new());
     let is_code = |path: &PathBuf| Languages::default().knows(path) || is_header(path);
     for template in templates {
-        let unpacked = scratch.folder().map_err(Error::reading(template))?;
-        let mut files = vec![template.clone()];
-        if is_zip(template) {
-            Unpacker::default().unpack(template, unpacked.path())?;
-            files = files_below(unpacked.path(), TEMPLATE_DEPTH);
-            files.retain(is_code);
-        } else if template.is_dir() {
-            files = files_below(template, TEMPLATE_DEPTH);
-            files.retain(is_code);
+        let unpacked = is_zip(template).then(|| scratch.folder());
+        let unpacked = unpacked.transpose().map_err(Error::reading(template))?;
+        let mut path = template.as_path();
+        if let Some(folder) = &unpacked {
+            Unpacker::default().unpack(template, folder.path())?;
+            path = folder.path();
         }
+        let files: Vec<PathBuf> = match path.is_dir() {
+            true => files_below(path).into_iter().filter(is_code).collect(),
+            false => vec![template.clone()],
+        };
         for file in &files {
             let bytes = read_file(file).map_err(Error::reading(file))?;
             let text = decode(&bytes).text.into_owned();

@@ -81,10 +81,10 @@ impl OutFolder {
 
     /// The file of a case here or nearby that is the same as `test`.
     pub(super) fn twin_of(&self, test: &Test) -> Option<PathBuf> {
-        let (size, digest) = (test.input.len().ok()?, test.input.digest().ok()?);
+        let (size, digest) = (test.input.size().ok()?, test.input.digest().ok()?);
         let mut files = self.cases_here().map(|case| Data::File(case.file.path()));
         let twin = files.find(|file| {
-            file.len().is_ok_and(|it| it == size) && file.digest().is_ok_and(|it| it == digest)
+            file.size().is_ok_and(|it| it == size) && file.digest().is_ok_and(|it| it == digest)
         })?;
         twin.place().err().map(Path::to_owned)
     }

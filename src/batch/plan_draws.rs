@@ -30,7 +30,7 @@ pub(super) fn draws(
     let mut suppliers = parallel::try_map(&entries, |&entry| {
         let arguments = plan.entries[entry].further_arguments(round, 0);
         let first = supply.test(Candidate::Planned { entry, arguments })?;
-        let size = first.input.len().map_err(Error::reading(&first.path))?;
+        let size = first.input.size().map_err(Error::reading(&first.path))?;
         Ok::<_, Error>(Supplier {
             entry,
             cost: size + COST_OF_A_RUN,

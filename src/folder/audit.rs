@@ -7,12 +7,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{self, Role};
 use super::pairing::{FileId, Pair, Pairing, PerFile};
 use super::survey::{FolderUse, Surveyed};
-use super::words;
 use crate::error::{CaseError, Warning};
 use crate::files::is_binary;
+use crate::names::words;
+use crate::names::{self, Role};
 use crate::problem::{Answers, CaseFile, CaseFolder, Content, Draft, Entry, Task};
 use crate::settings::Layers;
 use crate::sorting::SharedSort;

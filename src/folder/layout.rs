@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use super::names;
 use crate::error::Error;
+use crate::names;
 
 /// All paths here are absolute, so that a case's answer is the same wherever the run starts.
 #[derive(Clone)]

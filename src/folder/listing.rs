@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::layout::Layout;
-use super::names::{self, Role};
 use super::own_files::is_report;
 use crate::files::ensure_regular;
+use crate::names::{self, Role};
 use crate::parallel;
 use crate::problem::FileName;
 use crate::text::{natural, os_text};

@@ -7,17 +7,15 @@
 mod audit;
 mod layout;
 mod listing;
-mod names;
 mod own_files;
 mod pairing;
 mod settings_files;
 mod statement;
 mod survey;
 mod word_pairing;
-mod words;
 
+pub(crate) use crate::names::{Role, generated_name};
 pub(crate) use layout::Layout;
-pub(crate) use names::{Role, generated_name};
 pub(crate) use own_files::{
     GRADEBOOK_FILE, REPORT_HEADER, RESULTS_FILE, RESULTS_HEADER, RUNS_FILE, SCORES_FILE,
     SHARD_FILE, SIMILAR_FILE, STUDENTS_FILE,

@@ -1,4 +1,4 @@
-//! Pairs each case with its answer files: first by the usual names, then by [words](super::words).
+//! Pairs each case with its answer files: first by the usual names, then by [words](crate::names::words).
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::layout::Layout;
 use super::listing::ListedFile;
-use super::names::{self, PairKey, Role};
 use super::survey::{Survey, Surveyed};
+use crate::names::{self, PairKey, Role};
 use crate::parallel;
 use crate::problem::joined;
 

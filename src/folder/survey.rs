@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Places};
 use super::listing::{FolderListing, Lister};
-use super::names::Role;
-use super::words;
+use crate::names::Role;
+use crate::names::words;
 use crate::problem::Footprint;
 use crate::text::os_text;
 

@@ -1,12 +1,12 @@
-//! Applies the [rule of words](super::words) to the files that the usual names leave unpaired.
+//! Applies the [rule of words](crate::names::words) to the files that the usual names leave unpaired.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::Role;
 use super::pairing::{FileId, Pair, Pairing};
-use super::words;
+use crate::names::Role;
+use crate::names::words;
 
 impl Pairing<'_> {
     pub(super) fn pair_by_words(&mut self) {

@@ -18,7 +18,7 @@ use crate::exec::system::link;
 use crate::exec::{Invocation, Limits, Status, Termination};
 use crate::files::{Data, WorkFolder, folder_of};
 use crate::parallel::locked;
-use crate::settings::{CaseSettings, JuryProgram, PointScale, Protocol};
+use crate::settings::{CaseSettings, CheckerFile, JuryProgram, PointScale, Protocol};
 use crate::text::shown;
 use crate::value::Mebibytes;
 
@@ -297,26 +297,20 @@ impl Judge {
         let answer = self
             .answer_file(answer)
             .map_err(|cause| call.failed(cause))?;
-        let (protocol, input) = (checker.protocol, ("input", &test.input));
-        let (answer, printed) = (("answer", &answer), ("output", output));
-        let files = match protocol {
-            Protocol::Testlib | Protocol::Lemon => vec![input, printed, answer],
-            Protocol::Cms | Protocol::Hustoj => vec![input, answer, printed],
-            Protocol::Icpc => vec![input, answer],
-            Protocol::Qduoj => vec![input, printed],
-            Protocol::Syzoj => {
-                let nothing = Data::EMPTY;
-                let files = [input, answer, ("user_out", output), ("code", &nothing)];
-                files
-                    .into_iter()
-                    .try_for_each(|(name, data)| call.put(name, data))?;
-                Vec::new()
-            }
-        };
-        files
-            .into_iter()
-            .try_for_each(|(name, data)| call.file(name, data))?;
-        if protocol == Protocol::Icpc {
+        let (protocol, nothing) = (checker.protocol, Data::EMPTY);
+        for file in protocol.checker_arguments() {
+            match file {
+                CheckerFile::Input => call.file("input", &test.input),
+                CheckerFile::Answer => call.file("answer", &answer),
+                CheckerFile::Output => call.file("output", output),
+            }?;
+        }
+        if protocol == Protocol::Syzoj {
+            call.put("input", &test.input)?;
+            call.put("answer", &answer)?;
+            call.put("user_out", output)?;
+            call.put("code", &nothing)?;
+        } else if protocol == Protocol::Icpc {
             call.word(call.folder.join(""));
         } else if protocol == Protocol::Lemon {
             call.word(protocol::lemon_full_score(test.settings.full_score.as_ref()).to_string());
@@ -325,7 +319,6 @@ impl Judge {
             }
         }
         checker.arguments.iter().for_each(|word| call.word(word));
-        let nothing = Data::EMPTY;
         let ended = self.finish(
             &call,
             if protocol == Protocol::Icpc {

@@ -173,7 +173,7 @@ impl Outputs {
             Data::of_file(&path).map_err(unreadable)?,
             output_limit(test.settings, answer_size),
         );
-        match output.len().map_err(unreadable)? > most {
+        match output.size().map_err(unreadable)? > most {
             true => Err(Ruling::new(
                 Verdict::OutputLimit,
                 format!("the output is larger than {} MiB", most.div_ceil(1 << 20)),

@@ -97,7 +97,7 @@ impl Judge {
                             && match captured {
                                 CapturedOutput::Compared(difference) => difference.is_none(),
                                 CapturedOutput::Kept(kept) => {
-                                    kept.len().is_ok_and(|it| it > 0)
+                                    kept.size().is_ok_and(|it| it > 0)
                                         && graded(&kept).is_ok_and(|it| it.0.passed())
                                 }
                             };
@@ -332,7 +332,7 @@ impl Judge {
 }
 
 fn size_of(answer: Option<&StoredAnswer>) -> u64 {
-    answer.and_then(|it| it.saved.len().ok()).unwrap_or(0)
+    answer.and_then(|it| it.saved.size().ok()).unwrap_or(0)
 }
 
 /// What to add to the `detail` of a run that failed after it had printed a right output.

@@ -66,9 +66,11 @@ impl Judge {
             .files
             .iter()
             .chain(test.pass.iter().flat_map(|it| &it.state))
-            .filter_map(|file| Some((Path::new(file.file_name()?), file.clone())));
+            .filter_map(|file| Some((Path::new(file.file_name()?), file)));
         // The problem's files come last, and so win over a student's own.
-        for (name, file) in executable.data_files().into_iter().chain(given) {
+        let own = executable.data_files().iter();
+        let own = own.map(|file| (file.name.as_path(), &file.original));
+        for (name, file) in own.chain(given) {
             let is_io = [&io.input, &io.output]
                 .into_iter()
                 .flatten()
@@ -84,7 +86,7 @@ impl Judge {
         if let Some(name) = &io.input {
             test.input
                 .write_to(&mut File::create_new(folder.join(name))?)?;
-            place.given += test.input.len()?;
+            place.given += test.input.size()?;
         }
         place.folder = Some(folder);
         Ok(place)

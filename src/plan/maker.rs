@@ -14,9 +14,6 @@ use crate::problem::{PlannedCase, Task};
 use crate::puzzle::{Case, Puzzle};
 use crate::settings::{CaseSettings, Layers, Method};
 
-/// How many levels of a folder that a generator can read count towards its cases.
-const READABLE_DEPTH: usize = 8;
-
 /// The bytes of a case or an answer.
 pub(crate) struct Made {
     pub(crate) digest: Hash,
@@ -272,9 +269,7 @@ impl Series {
             _ => Vec::new(),
         };
         let readable = case.entry().folders().iter();
-        let readable: Vec<_> = readable
-            .flat_map(|it| files_below(it, READABLE_DEPTH))
-            .collect();
+        let readable: Vec<_> = readable.flat_map(|it| files_below(it)).collect();
         Ok(Self {
             case_key: format!("{:?} {}", digests_of(true), contents(&readable)),
             answer_key: settings

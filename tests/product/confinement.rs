@@ -301,7 +301,7 @@ fn the_system_calls_of_arm64_are_those_of_the_kernels_table() {
             .find_map(|line| line.strip_prefix(&format!("#define {name} ")))
     };
     let number = |call: &str| defined(&format!("__NR_{call}")).map(|it| defined(it).unwrap_or(it));
-    let policy = include_str!("../../src/exec/linux/seccomp/policy.rs");
+    let policy = include_str!("../../crates/core/src/exec/linux/seccomp/policy.rs");
     let calls = |text: &'static str| {
         text.split_whitespace()
             .filter_map(|word| word.strip_prefix("SYS_"))

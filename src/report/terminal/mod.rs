@@ -13,7 +13,7 @@ use console::Style;
 use indicatif::HumanCount;
 
 use crate::batch::Doubt;
-use crate::problem::{Conclusion, Topic};
+use crate::problem::Conclusion;
 use crate::sorting::SharedSort;
 use crate::text::visible;
 
@@ -87,17 +87,8 @@ impl Terminal {
         let mut shown: Vec<&Conclusion> = conclusions.iter().filter(|_| self.is_verbose).collect();
         shown.order_by_key(|conclusion| conclusion.topic);
         let row = |conclusion: &Conclusion| {
-            let topic = match conclusion.topic {
-                Topic::Format => "format:",
-                Topic::Tasks => "tasks:",
-                Topic::Puzzle => "puzzle:",
-                Topic::TimeLimit => "time limit:",
-                Topic::MemoryLimit => "memory limit:",
-                Topic::Comparison => "comparison:",
-                Topic::Checker => "checker:",
-                Topic::Solutions => "solutions:",
-            };
-            vec![topic.to_owned(), visible(&conclusion.text).into_owned()]
+            let text = visible(&conclusion.text).into_owned();
+            vec![format!("{}:", conclusion.topic), text]
         };
         table(&shown.into_iter().map(row).collect::<Vec<_>>())
     }
