@@ -10,6 +10,7 @@ use super::idle_flags::Run;
 use super::open::Batch;
 use super::progress::Progress;
 use super::replace::Replacer;
+use super::set::UnfinishedProblem;
 use crate::error::{CaseError, Error};
 use crate::files::{Data, FileReader, create_new};
 use crate::judge::{Judge, JudgeError, Program, Solver, StoredAnswer, Test, Verdict, per_case};
@@ -34,7 +35,7 @@ pub struct Blessed {
     /// What was decided about the problem, and why.
     pub conclusions: Vec<Conclusion>,
     /// For a set of problems, why each that has no blessings could not be run.
-    pub unfinished: Vec<String>,
+    pub unfinished: Vec<UnfinishedProblem>,
     pub(crate) doubt: Option<Doubt>,
 }
 

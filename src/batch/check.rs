@@ -1,5 +1,7 @@
 //! Gives each case a verdict.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -7,6 +9,7 @@ use super::idle_flags::Run;
 use super::marks::{CaseSheet, Marked, StudentMarks, Subject, TaskMarks, TaskSheet};
 use super::open::Batch;
 use super::progress::Progress;
+use super::set::UnfinishedProblem;
 use crate::error::Error;
 use crate::exec::EXCERPT;
 use crate::files::FileReader;
@@ -36,7 +39,7 @@ pub struct Checked {
     /// Whether an outside program gave the answers.
     pub by_program: bool,
     /// For a set of problems, why each that has no outcomes could not be run.
-    pub unfinished: Vec<String>,
+    pub unfinished: Vec<UnfinishedProblem>,
     pub(crate) doubt: Option<Doubt>,
     /// For a page: the names of the problem and the solution, and the solution's files.
     task: String,
@@ -81,7 +84,10 @@ impl Checked {
 
     /// The run as a class of one, for its page.
     pub(crate) fn as_marks(&self) -> Marked {
-        let outcomes = [&self.outcomes[..], &self.unfinished_as_errors()].concat();
+        let mut outcomes = Cow::from(&self.outcomes);
+        if !self.unfinished.is_empty() {
+            outcomes.to_mut().extend(self.unfinished_as_errors());
+        }
         let score = match &self.scores[..] {
             [only] if self.unfinished.is_empty() => only.clone(),
             _ => {
@@ -124,13 +130,10 @@ impl Checked {
 
     /// An outcome for each problem that could not be run, so that no report is green without it.
     pub(crate) fn unfinished_as_errors(&self) -> Vec<Outcome> {
-        let error = |reason: &String| {
-            let (problem, cause) = reason.split_once(": ").unwrap_or(("", reason));
-            Outcome {
-                verdict: Verdict::Error,
-                detail: cause.to_owned(),
-                ..Outcome::new(problem.to_owned(), None)
-            }
+        let error = |problem: &UnfinishedProblem| Outcome {
+            verdict: Verdict::Error,
+            detail: problem.cause.clone(),
+            ..Outcome::new(problem.name.clone(), None)
         };
         self.unfinished.iter().map(error).collect()
     }

@@ -64,9 +64,12 @@ impl CaseMaker {
         let folder = OutFolder::open(out, self.puzzle)?.with_neighbours();
         let supply = self.supply(Some(&folder), None, against.map(|it| it.0).as_slice())?;
         let mut taken = self.taken(&folder, &supply);
+        // A search for cases that catch solutions takes far longer, and tells its own progress.
+        let making = if against.is_none() { progress } else { &() };
+        making.start(Some(count as u64));
         let tests = self.distinct_tests(count, &supply, &mut taken)?;
         let settings = folder.settings_for(&self.flags, &tests.iter().collect::<Vec<_>>())?;
-        let finish = |test| Ok(supply.finish(test)?);
+        let finish = |test| Ok(supply.finish(test).inspect(|_| making.advance())?);
         let mut made: Vec<AnsweredCase> = parallel::map_owned(tests, finish)
             .into_iter()
             .collect::<Result<_, Error>>()?;

@@ -1,9 +1,10 @@
 //! Warns of the flags that have no effect on a run.
 
+use crate::error::Warning;
 use crate::judge::Program;
 use crate::problem::Problem;
 use crate::puzzle::Puzzle;
-use crate::settings::{CaseKind, CaseSettings, Compare, Flags};
+use crate::settings::{CaseKind, CaseSettings, Compare, Flags, KindReason};
 
 /// What a run did, as far as that decides whether a flag had an effect.
 #[derive(Clone, Copy, Default)]
@@ -97,7 +98,22 @@ pub(super) fn idle_flags(flags: &Flags, strict: bool, problem: &Problem, run: Ru
         ("--unconfined", flags.unconfined, no_source),
     ];
     let given = idle.into_iter().filter(|&(_, is_given, _)| is_given);
-    given
-        .filter_map(|(flag, _, reason)| Some(format!("{flag} has no effect, because {}", reason?)))
+    let warnings = given
+        .filter_map(|(flag, _, reason)| Some(format!("{flag} has no effect, because {}", reason?)));
+    let is_told = strict && no_puzzle.is_some();
+    warnings
+        .chain(unheld_to_strict(problem).filter(|_| !is_told))
         .collect()
+}
+
+/// A warning if `strict` is set for cases that were not read as a puzzle's, only for lack of evidence.
+fn unheld_to_strict(problem: &Problem) -> Option<String> {
+    let is_unheld = |it: &CaseSettings| {
+        it.strict
+            && it.kind == CaseKind::Any
+            && !matches!(it.kind_reason, KindReason::Named | KindReason::HasJury)
+    };
+    let group = problem.groups().find(|it| is_unheld(&it.settings))?;
+    let cause = "`strict` has no effect here, because the cases are not known to be a puzzle's; `puzzle` says what they are";
+    Some(Warning::new(&group.folder.path, cause).to_string())
 }

@@ -61,5 +61,6 @@ pub use progress::Progress;
 pub(crate) use register::Attendance;
 pub use released::{Fault, Rival, generate, hack, solve};
 pub use report_file::ReportFile;
+pub use set::UnfinishedProblem;
 pub use solve::{Solved, View, solve_with};
 pub use verify::{Diagnostic, DiagnosticKind, SolutionRow, Verified};

@@ -1,5 +1,6 @@
 //! Runs a command on each problem of a set, and joins the results.
 
+use std::fmt;
 use std::path::Path;
 
 use super::bless::Blessed;
@@ -25,18 +26,39 @@ impl Progress for Part<'_> {
     }
 }
 
+/// A problem of a set that could not be run. It displays as `PROBLEM: CAUSE`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnfinishedProblem {
+    /// Its folder below the set's, with `/`.
+    pub name: String,
+    /// The error that ended it.
+    pub cause: String,
+}
+
+impl fmt::Display for UnfinishedProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.cause)
+    }
+}
+
 /// What came of the problems of a set.
 struct Results<T> {
     finished: Vec<(String, T)>,
-    /// Why each of the others could not be run.
-    unfinished: Vec<String>,
+    unfinished: Vec<UnfinishedProblem>,
     warnings: Vec<String>,
     conclusions: Vec<Conclusion>,
 }
 
 impl<T> Results<T> {
     /// Takes in what one problem has to say.
-    fn note(&mut self, name: &str, warnings: &[String], conclusions: &[Conclusion]) {
+    fn note(
+        &mut self,
+        name: &str,
+        warnings: &[String],
+        conclusions: &[Conclusion],
+        unfinished: &[UnfinishedProblem],
+    ) {
         for warning in warnings {
             self.warnings
                 .extend((!self.warnings.contains(warning)).then(|| warning.clone()));
@@ -45,6 +67,11 @@ impl<T> Results<T> {
             .iter()
             .map(|it| Conclusion::new(it.topic, format!("{} (for {name})", it.text)));
         self.conclusions.extend(own);
+        self.unfinished
+            .extend(unfinished.iter().map(|it| UnfinishedProblem {
+                name: format!("{name}/{}", it.name),
+                cause: it.cause.clone(),
+            }));
     }
 }
 
@@ -102,7 +129,8 @@ impl Batch {
                 Ok(result) => results.finished.push((name, result)),
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
                 Err(error) => {
-                    results.unfinished.push(format!("{name}: {error}"));
+                    let cause = error.to_string();
+                    results.unfinished.push(UnfinishedProblem { name, cause });
                     first_error.get_or_insert(error);
                 }
             }
@@ -120,10 +148,7 @@ impl Batch {
         let mut results = self.each(progress, |batch, progress| batch.check(program, progress))?;
         let mut all = Checked::of_set(self.location.name(), program);
         for (name, own) in std::mem::take(&mut results.finished) {
-            results.note(&name, &own.warnings, &own.conclusions);
-            results
-                .unfinished
-                .extend(own.unfinished.iter().map(|it| format!("{name}/{it}")));
+            results.note(&name, &own.warnings, &own.conclusions, &own.unfinished);
             all.append(&name, own);
         }
         (all.warnings, all.conclusions, all.unfinished) =
@@ -142,10 +167,7 @@ impl Batch {
         })?;
         let (mut blessings, mut backup, mut doubt) = (Vec::new(), None, None);
         for (name, mut own) in std::mem::take(&mut results.finished) {
-            results.note(&name, &own.warnings, &own.conclusions);
-            results
-                .unfinished
-                .extend(own.unfinished.iter().map(|it| format!("{name}/{it}")));
+            results.note(&name, &own.warnings, &own.conclusions, &own.unfinished);
             own.blessings
                 .iter_mut()
                 .for_each(|it| it.case = format!("{name}/{}", it.case));
@@ -181,10 +203,7 @@ impl Batch {
         })?;
         let mut all = Verified::default();
         for (name, own) in std::mem::take(&mut results.finished) {
-            results.note(&name, &[], &own.conclusions);
-            results
-                .unfinished
-                .extend(own.unfinished.iter().map(|it| format!("{name}/{it}")));
+            results.note(&name, &[], &own.conclusions, &own.unfinished);
             // The warnings about a set itself come after those of its problems.
             let count = if own.problems.is_empty() {
                 usize::MAX

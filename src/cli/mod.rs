@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use gridjudge::Launcher;
+use gridjudge::batch::UnfinishedProblem;
 
 use self::console::Stream;
 use args::{Cli, Command};
@@ -118,10 +119,12 @@ fn dispatch(cli: Cli, launcher: Launcher) -> Passed {
 }
 
 /// The end of a command, which fails as a whole if a problem of a set could not be run.
-fn ending(passed: bool, unfinished: &[String]) -> Passed {
+fn ending(passed: bool, unfinished: &[UnfinishedProblem]) -> Passed {
     let Some((last, others)) = unfinished.split_last() else {
         return Ok(passed);
     };
-    others.iter().for_each(|cause| Stream::error(cause));
-    Err(CommandError::Unfinished(last.clone()))
+    others
+        .iter()
+        .for_each(|problem| Stream::error(&problem.to_string()));
+    Err(CommandError::Unfinished(last.to_string()))
 }

@@ -18,8 +18,6 @@ use crate::settings::Layers;
 use crate::sorting::SharedSort;
 use crate::text::{natural, os_text, shown};
 
-const ARCHIVES: [&str; 9] = ["zip", "kpp", "gz", "tgz", "tar", "xz", "bz2", "7z", "rar"];
-
 /// What a file has turned out to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
@@ -360,8 +358,7 @@ impl Audit<'_> {
                 .files_in(folder)
                 .filter(|&id| self.uses[id] == Use::None)
         };
-        let is_archive =
-            |id: &FileId| words::is(names::split(&pairing.file(*id).name).1, &ARCHIVES);
+        let is_archive = |id: &FileId| names::is_archive(&pairing.file(*id).name);
         let is_numbered = |id: &FileId| {
             let file = pairing.file(*id);
             file.role == Role::Data && file.name.as_encoded_bytes().iter().any(u8::is_ascii_digit)

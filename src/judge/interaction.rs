@@ -19,6 +19,11 @@ use crate::settings::{FileIo, JuryProgram, Protocol};
 /// The file in which a testlib interactor may leave something for the checker.
 const RECORD: &str = "output";
 
+/// Whether nothing that the solution does after this ruling of the interactor's can change the verdict.
+fn is_final(ruling: &Ruling) -> bool {
+    matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::Error)
+}
+
 impl Judge {
     fn call_interactor<'a>(
         &self,
@@ -59,12 +64,16 @@ impl Judge {
             solution_limits(solution, test.settings, 0),
             call.folder.join(RECORD),
         );
+        // Its standard output was meant for the solution.
+        let ruling_of = |ended: &Termination| call.ruling(interactor, ended, String::new());
+        let has_rejected = |ended: &Termination| ruling_of(ended).is_ok_and(|it| is_final(&it));
         let talk = || {
             let io = FileIo::default();
             let place = self.workplace(solution, test, &io)?;
             let talk = self.runner.converse(
                 &call.invocation,
                 &solution::invocation(solution, limits, &place, test.settings),
+                &has_rejected,
             )?;
             let attempt = self.conclude(solution, talk.guest, limits, &place, test.settings)?;
             Ok((
@@ -78,13 +87,10 @@ impl Judge {
         };
         let (attempt, ended, ended_first) =
             talk().map_err(|cause| failed_to_run(solution, cause))?;
-        // Its standard output was meant for the solution.
-        let ruling = call.ruling(interactor, &ended, String::new())?;
+        let ruling = ruling_of(&ended)?;
         let has_waited = attempt.termination.usage.exceeded == Some(Limit::Wall);
         let ruling = match (&attempt.rejection, &test.settings.checker) {
-            _ if ended_first && matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::Error) => {
-                ruling
-            }
+            _ if ended_first && is_final(&ruling) => ruling,
             // One that had been waiting for the solution would have stopped at the end of its input.
             _ if has_waited && ended.usage.exceeded.is_some() => ruling,
             (Some(rejection), _) if has_waited && !ended_first => Ruling {

@@ -125,10 +125,7 @@ pub(super) fn slowest_accepted_run(task: &Task, judge: &Judge) -> Result<Option<
 pub(crate) fn slowest_run(example: &Example, outcomes: &[Option<Outcome>]) -> Option<Duration> {
     let has_ended = |outcome: &&Outcome| match outcome.verdict {
         Verdict::Accepted | Verdict::PartlyCorrect => true,
-        // One that an interactor has rejected may have run on until it was stopped.
-        Verdict::WrongAnswer | Verdict::RuntimeError => {
-            !example.demands.is_empty() && outcome.time < AMPLE.0
-        }
+        Verdict::WrongAnswer | Verdict::RuntimeError => !example.demands.is_empty(),
         _ => false,
     };
     let bounding = outcomes
@@ -140,36 +137,4 @@ pub(crate) fn slowest_run(example: &Example, outcomes: &[Option<Outcome>]) -> Op
         .filter(has_ended)
         .map(|it| it.time)
         .max()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::problem::{Demand, Expectation};
-
-    #[test]
-    fn a_wrong_solution_that_had_to_be_stopped_does_not_raise_the_limit() {
-        let example = Example {
-            demands: vec![Demand {
-                bounds_time: true,
-                ..Demand::default()
-            }],
-            ..Example::new(
-                "a.c".to_owned(),
-                Source::named("a.c"),
-                Expectation::WrongAnswer,
-            )
-        };
-        let outcomes = [Duration::from_secs(2), AMPLE.0].map(|time| {
-            Some(Outcome {
-                verdict: Verdict::WrongAnswer,
-                time,
-                ..Outcome::new(String::new(), None)
-            })
-        });
-        assert_eq!(
-            slowest_run(&example, &outcomes),
-            Some(Duration::from_secs(2))
-        );
-    }
 }

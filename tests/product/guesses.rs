@@ -360,3 +360,19 @@ fn boards_that_may_stand_side_by_side_get_a_warning() {
         .run("solve 1.in --puzzle toys")
         .complains("side by side");
 }
+
+#[test]
+fn strict_is_not_dropped_in_silence_for_a_folder_that_is_not_known_as_a_puzzles() {
+    let scratch = Scratch::with(&[
+        ("data/boards/1.in", BOARD),
+        ("data/boards/1.out", BOARD),
+        ("data/text/1.in", "hello\n"),
+        ("data/text/1.out", "hello\n"),
+    ]);
+    let warning = "text: `strict` has no effect here";
+    let ran = scratch.judge("check data --strict", &["cat"]).exits(0);
+    assert!(ran.err.contains(warning), "{}", ran.err);
+    scratch.write("data/text/gridjudge.toml", "puzzle = 'any'");
+    let ran = scratch.judge("check data --strict", &["cat"]).exits(0);
+    assert!(!ran.err.contains("strict"), "{}", ran.err);
+}

@@ -199,6 +199,19 @@ fn whichever_side_of_a_talk_first_goes_wrong_is_to_blame() {
 }
 
 #[test]
+fn a_solution_is_stopped_once_the_interactor_has_rejected_it_and_only_then() {
+    for (exit, code, runs_on) in [("1", 1, false), ("0", 0, true)] {
+        let talk = format!("#!/bin/sh\nexit {exit}\n");
+        let scratch = Scratch::with(&[("data/1.in", "7\n"), ("talk", &talk)]);
+        let late = scratch.path("late");
+        let script = format!("sleep 3; : > '{}'", late.display());
+        let check = "check data --interactor talk --time-limit 30";
+        scratch.judge(check, &["sh", "-c", &script]).exits(code);
+        assert_eq!(late.exists(), runs_on);
+    }
+}
+
+#[test]
 fn an_interactor_needs_no_answer_and_may_leave_a_record_for_the_checker() {
     let scratch = Scratch::with(&[
         ("data/1.in", "7\n"),

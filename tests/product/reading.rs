@@ -125,6 +125,8 @@ fn a_skipped_line_that_is_not_plain_words_gets_a_warning() {
         ("#WERT!;0/0;0", 1, "comment"),
         ("2 3/000/# 000/000", 3, "comment"),
         ("row100/000", 1, "title"),
+        ("S..#/0000/0000", 1, "title"),
+        ("# x . x/000", 1, "comment"),
         ("Row: 1/0/0", 1, "title"),
         ("```text100/000", 1, "code fence"),
         ("# 2 3 7/100/000", 1, "comment"),

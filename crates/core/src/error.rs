@@ -9,7 +9,7 @@ use crate::text::{ReadError, shown};
 /// A run could not be made. A fault in one case is no such error, but a verdict.
 ///
 /// The message may hold file names and other text of the user's: pass it through
-/// [`visible`](crate::report::visible) on its way to a terminal.
+/// `gridjudge::report::visible` on its way to a terminal.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -41,7 +41,7 @@ pub enum ErrorKind {
     Program,
     /// The machine cannot run programs, or has run out of something.
     System,
-    /// The run was stopped by [`wind_down`](crate::wind_down).
+    /// The run was stopped by [`wind_down`](crate::interrupt::wind_down).
     Interrupted,
 }
 
@@ -57,11 +57,13 @@ impl Error {
     }
 
     /// The message without the path.
+    #[doc(hidden)]
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
 
     /// An error that concerns no one file.
+    #[doc(hidden)]
     pub fn new(kind: ErrorKind, cause: impl Display) -> Self {
         Self(Box::new(Details {
             kind,
@@ -72,6 +74,7 @@ impl Error {
     }
 
     /// It displays as `cannot ACTION PATH: CAUSE`.
+    #[doc(hidden)]
     pub fn cannot(kind: ErrorKind, action: &str, path: &Path, cause: impl Display) -> Self {
         let mut error = Self::new(kind, &cause);
         error.0.path = Some(path.to_owned());
@@ -79,32 +82,39 @@ impl Error {
         error
     }
 
+    #[doc(hidden)]
     pub fn refused(cause: impl Display) -> Self {
         Self::new(ErrorKind::Refused, cause)
     }
 
+    #[doc(hidden)]
     pub fn interrupted(cause: io::Error) -> Self {
         Self::new(ErrorKind::Interrupted, cause)
     }
 
+    #[doc(hidden)]
     pub fn invalid(path: &Path, cause: impl Display) -> Self {
         CaseError::new(path, cause).into()
     }
 
     /// The file at `path` asks for `feature`.
+    #[doc(hidden)]
     pub fn unsupported(path: &Path, feature: impl Display) -> Self {
         Self::invalid(path, format!("{feature} is not supported")).of_kind(ErrorKind::Unsupported)
     }
 
+    #[doc(hidden)]
     pub fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
     }
 
+    #[doc(hidden)]
     pub fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::cannot(ErrorKind::Read, "read", path, cause)
     }
 
+    #[doc(hidden)]
     pub fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::cannot(ErrorKind::Write, "write", path, cause)
     }
@@ -152,10 +162,12 @@ impl CaseError {
         self.line
     }
 
+    #[doc(hidden)]
     pub fn cause(&self) -> &str {
         &self.cause
     }
 
+    #[doc(hidden)]
     pub fn new(path: &Path, cause: impl Display) -> Self {
         Self {
             path: path.to_owned(),
@@ -165,6 +177,7 @@ impl CaseError {
         }
     }
 
+    #[doc(hidden)]
     pub fn on_line(path: &Path, line: u32, cause: impl Display) -> Self {
         Self {
             line: Some(line),
@@ -172,6 +185,7 @@ impl CaseError {
         }
     }
 
+    #[doc(hidden)]
     pub fn in_text(path: &Path, error: ReadError) -> Self {
         Self {
             column: Some(error.column()),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::batch::UnfinishedProblem;
 use crate::batch::marks::Marked;
 use crate::judge::{Score, Verdict};
 use crate::problem::Conclusion;
@@ -32,7 +33,7 @@ pub struct Verified {
     /// For a set of problems, the name and the results of each. Those above are then of all together, with no solutions.
     pub problems: Vec<(String, Verified)>,
     /// For a set of problems, why each of the others could not be run.
-    pub unfinished: Vec<String>,
+    pub unfinished: Vec<UnfinishedProblem>,
     /// How many runs were not repeated, as nothing about them has changed. Their times are the earlier ones.
     pub reused_runs: usize,
     /// The slowest accepted run, and the limit that the others were held to.

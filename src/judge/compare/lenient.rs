@@ -231,6 +231,7 @@ mod tests {
             (&["Leap year\n", "Common year\n"], "It isn't a leap year"),
             (&["5\n"], "Result: −5"),
             (&["5\n"], "5 nan"),
+            (&["AN GO\n", "GO\n"], "GO"),
             (
                 &["Enter n 5 is red\n", "Enter n 7 is blue\n"],
                 "Enter n 5 is blue",

@@ -13,6 +13,7 @@ use console::Style;
 use indicatif::HumanCount;
 
 use crate::batch::Doubt;
+use crate::batch::UnfinishedProblem;
 use crate::problem::Conclusion;
 use crate::sorting::SharedSort;
 use crate::text::visible;
@@ -215,7 +216,7 @@ fn table(rows: &[Vec<String>]) -> String {
 }
 
 /// What to add to a summary, for the problems of a set that could not be run.
-fn not_run(unfinished: &[String]) -> String {
+fn not_run(unfinished: &[UnfinishedProblem]) -> String {
     match unfinished.len() {
         0 => String::new(),
         count => format!("; {} could not be run", counted(count as u64, "problem")),

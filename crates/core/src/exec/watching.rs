@@ -33,3 +33,6 @@ impl Broken {
             .find_map(|(limit, is_broken)| is_broken.then_some(limit))
     }
 }
+
+/// How long a program may go on after its partner has rejected it, to say its last words and end.
+pub(super) const TIME_TO_LEAVE: Duration = Duration::from_millis(200);

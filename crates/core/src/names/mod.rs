@@ -47,6 +47,14 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
 }
 
+/// Whether it is named as an archive of any format.
+pub fn is_archive(name: &OsStr) -> bool {
+    let extensions = [
+        "zip", "kpp", "rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst",
+    ];
+    is(split(name).1, &extensions)
+}
+
 pub fn is_csv(name: &OsStr) -> bool {
     is(split(name).1, &["csv"])
 }

@@ -34,6 +34,7 @@ pub struct Answer {
 impl Case {
     /// Reads `bytes` as the pinned puzzle, or else as the one puzzle that they are valid for.
     /// If they are valid for none, the error is that of the puzzle that they look most like.
+    #[doc(hidden)]
     pub fn read(bytes: &[u8], options: Options) -> Result<Self, ReadError> {
         let text = text::decode_strictly(bytes)?;
         let read_as = |puzzle: Puzzle| (puzzle, puzzle.rules_under(options).read(&text, options));
@@ -55,6 +56,7 @@ impl Case {
     }
 
     /// Whether a file that begins with `start` may be a case. If not, no puzzle can read it.
+    #[doc(hidden)]
     pub fn may_be_case(start: &[u8]) -> bool {
         let text = text::decode(start).text;
         // The start may end inside a character, or after a final Ctrl-Z.
@@ -71,6 +73,7 @@ impl Case {
     }
 
     /// The puzzle's name, which for a rule file is the one that it was loaded under.
+    #[doc(hidden)]
     pub fn puzzle_name(&self) -> &'static str {
         self.rules.name()
     }
@@ -95,61 +98,73 @@ impl Case {
         Drawing::in_a_column(&self.drawings())
     }
 
+    #[doc(hidden)]
     pub fn drawings(&self) -> Vec<Drawing> {
         self.parsed.instance.drawings()
     }
 
+    #[doc(hidden)]
     pub fn answers_with_a_list(&self) -> bool {
         self.parsed.instance.answers_with_a_list()
     }
 
     /// Plays the moves in a program's `output`, and accepts any shortest solution. `None` if the
     /// answer lists no moves, or cannot be found.
+    #[doc(hidden)]
     pub fn replay(&self, output: &[u8]) -> Option<Result<(), String>> {
         self.parsed.instance.replay(output)
     }
 
     /// A case of `any`, with the answer that a program gave.
+    #[doc(hidden)]
     pub fn answered(text: String, answer: String) -> Self {
         let instance = Box::new(super::any::Answered { text, answer });
         Puzzle::Any.case(Puzzle::Any.rules(), instance)
     }
 
     /// Refuses whatever a contestant's `cin` could misread in `bytes`, which this was read from.
+    #[doc(hidden)]
     pub fn check_strict(&self, bytes: &[u8]) -> Result<(), ReadError> {
         self.rules.check_strict(bytes, self.parsed.header_line)
     }
 
     /// The first thing in the file that the puzzle's statement does not allow.
+    #[doc(hidden)]
     pub fn off_statement(&self) -> Option<ReadError> {
         let (place, departure) = self.parsed.departure?;
         Some(place.error(departure))
     }
 
     /// Whether a board has no solution, though the statement promises one.
+    #[doc(hidden)]
     pub fn breaks_promise(&self) -> bool {
         self.parsed.instance.breaks_promise()
     }
 
+    #[doc(hidden)]
     pub fn mistakes(&self) -> Vec<super::Mistake> {
         self.rules.mistakes()
     }
 
     /// Whether dropping comments and indentation from a stored answer takes nothing that belongs to it.
+    #[doc(hidden)]
     pub fn has_a_clean_answer(&self) -> bool {
         let is_clean =
             |it: Answer| text::clean_answer(it.text.as_bytes()).is_ok_and(|clean| clean == it.text);
         !self.parsed.instance.has_free_wording() || self.answer().is_ok_and(is_clean)
     }
 
+    #[doc(hidden)]
     pub fn keys(&self) -> Vec<Key> {
         self.parsed.instance.keys()
     }
 
+    #[doc(hidden)]
     pub fn wrong_answers(&self) -> Vec<WrongAnswer> {
         self.parsed.instance.wrong_answers()
     }
 
+    #[doc(hidden)]
     pub fn simpler(&self, recipe: &Recipe, options: Options) -> impl Iterator<Item = Self> {
         let simpler = self.parsed.instance.simpler(recipe, options);
         simpler.map(|instance| self.puzzle.case(self.rules, instance))
@@ -205,6 +220,7 @@ impl fmt::Debug for Case {
 
 impl Puzzle {
     /// Makes exactly `count` distinct cases, none of them `taken`.
+    #[doc(hidden)]
     pub fn generate(
         self,
         recipe: &Recipe,
@@ -224,6 +240,7 @@ impl Puzzle {
             .collect())
     }
 
+    #[doc(hidden)]
     pub fn hunt(self, recipe: &Recipe, options: Options) -> Result<Hunt<Case>, RecipeError> {
         let rules = self.rules_under(options);
         let hunt = rules.hunt(recipe, options)?;

@@ -113,16 +113,19 @@ impl Puzzle {
     }
 
     /// Whether hardly any other problem's input has this puzzle's shape. Many are 0s and 1s, or nine digits.
+    #[doc(hidden)]
     pub fn is_distinctive(self) -> bool {
         matches!(self, Self::Four | Self::Knights)
     }
 
     /// Whether `answer` and `depth-limit` bear on this puzzle.
+    #[doc(hidden)]
     pub fn has_answer_kinds(self) -> bool {
         self == Self::Soldier
     }
 
     /// Whether an answer may consist of moves, which only a rule file can say.
+    #[doc(hidden)]
     pub fn may_list_moves(self) -> bool {
         matches!(
             self,
@@ -136,6 +139,7 @@ impl Puzzle {
     }
 
     /// As [`Puzzle::mistakes`], for a rule file too.
+    #[doc(hidden)]
     pub fn mistakes_under(self, options: Options) -> Vec<Mistake> {
         self.rules_under(options).mistakes()
     }

@@ -1,8 +1,8 @@
 //! The titles and comments that were skipped, and whether that may have lost anything.
 //!
-//! A skipped line gets a warning unless it is plain words: it has a letter that no row has, no digit, and not a
-//! board's worth of cells side by side. A title that spells out a row, the header or a limit is an
-//! error.
+//! A skipped line gets a warning unless it is plain words: it has a word of two or more letters
+//! that no row could hold, no digit, and not a board's worth of cells side by side. A title that
+//! spells out a row, the header or a limit is an error.
 
 use super::lexer::is_punctuation;
 use super::lines::{Kind, Line};
@@ -15,7 +15,7 @@ pub(crate) struct Skipped<'a> {
     alphabet: &'a Alphabet,
     row_letters: &'a str,
     pub(super) titles: Vec<Line<'a>>,
-    /// The first line that has a digit, or no letter.
+    /// The first line that has a digit, or no word.
     not_words: Option<Line<'a>>,
     /// The most cells that stand side by side in a line, and that line.
     longest_run: Option<(usize, Line<'a>)>,
@@ -34,9 +34,14 @@ impl<'a> Skipped<'a> {
 
     /// Takes note of a title, a comment or a code fence.
     pub(super) fn add(&mut self, line: Line<'a>) {
-        let is_letter = |c: char| c.is_alphabetic() && !self.row_letters.contains(c);
-        let has_letter = line.kind == Kind::Blank || line.folded().any(is_letter);
-        if !has_letter || line.folded().any(char::is_numeric) {
+        let is_word = |(a, b): (char, char)| {
+            a.is_alphabetic()
+                && b.is_alphabetic()
+                && [a, b].iter().any(|&c| !self.row_letters.contains(c))
+        };
+        let has_word =
+            line.kind == Kind::Blank || line.folded().zip(line.folded().skip(1)).any(is_word);
+        if !has_word || line.folded().any(char::is_numeric) {
             self.not_words.get_or_insert(line);
         }
         let (mut run, mut longest) = (0, 0);

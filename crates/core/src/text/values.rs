@@ -110,7 +110,8 @@ fn is_article(before: &str, word: &str, after: &str) -> bool {
     let may_be_noun =
         (next.len() > 1 || next.starts_with(char::is_uppercase)) && !is_one_of(next, "is and or");
     let follows_word = before.trim_end().ends_with(char::is_alphabetic);
-    may_be_noun && (is_one_of(word, "the The an An") || (word == "a" && follows_word))
+    // In capitals, `AN` may be a value.
+    may_be_noun && (matches!(word, "the" | "The" | "an" | "An") || (word == "a" && follows_word))
 }
 
 /// The pieces before the first prompt that a mark closes, and where in `line` that prompt ends.

@@ -35,6 +35,7 @@ impl Share {
     pub const FULL: Self = Self(PARTS);
 
     /// `None` if `part` is more than `whole`, or `whole` is nothing.
+    #[doc(hidden)]
     pub fn of(part: &Points, whole: &Points) -> Option<Self> {
         if part > whole || *whole == Points::default() {
             return None;
@@ -56,11 +57,13 @@ impl fmt::Display for Share {
 pub struct Points(BigRational);
 
 impl Points {
+    #[doc(hidden)]
     pub fn whole(points: u64) -> Self {
         Self(BigRational::from_integer(points.into()))
     }
 
     /// These points times `part` over `whole`, or none if that is 0.
+    #[doc(hidden)]
     pub fn scaled(&self, part: &Self, whole: &Self) -> Self {
         match *whole == Self::default() {
             true => Self::default(),
@@ -69,15 +72,18 @@ impl Points {
     }
 
     /// What is left after `loss`, and never less than none.
+    #[doc(hidden)]
     pub fn less(&self, loss: &Self) -> Self {
         Self(&self.0 - &loss.min(self).0)
     }
 
+    #[doc(hidden)]
     pub fn times(&self, share: Share) -> Self {
         Self(&self.0 * BigRational::new(share.0.into(), PARTS.into()))
     }
 
     /// These points, shared equally among `shares` and each part then cut to its share.
+    #[doc(hidden)]
     pub fn spread_over(&self, shares: &[Share]) -> Self {
         let got: u128 = shares.iter().map(|share| u128::from(share.0)).sum();
         let all = u128::from(PARTS) * shares.len().max(1) as u128;
@@ -85,16 +91,19 @@ impl Points {
     }
 
     /// One of `count` equal parts.
+    #[doc(hidden)]
     pub fn divided_among(&self, count: usize) -> Self {
         Self(&self.0 / Self::whole(count.max(1) as u64).0)
     }
 
     /// Close to the exact value, to draw with.
+    #[doc(hidden)]
     pub fn approximately(&self) -> f64 {
         self.decimal(6).parse().unwrap_or(0.0)
     }
 
     /// Rounded to `places` decimals, half up, and without trailing zeros.
+    #[doc(hidden)]
     pub fn decimal(&self, places: usize) -> String {
         let scaled = (&self.0 * Self::whole(10u64.pow(places as u32)).0)
             .round()

@@ -22,6 +22,7 @@ impl Shard {
         self.total
     }
 
+    #[doc(hidden)]
     pub fn holds(self, index: usize) -> bool {
         index % self.total == self.number - 1
     }

@@ -9,13 +9,14 @@ use serde::de::{Deserialize, Deserializer, Error};
 /// A flag's or a setting's value that is out of range, or of the wrong form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {0}")]
-pub struct BadValue(pub &'static str);
+pub struct BadValue(#[doc(hidden)] pub &'static str);
 
 /// A time limit or budget, parsed from a positive number such as `2` or `0.5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Seconds(pub Duration);
+pub struct Seconds(#[doc(hidden)] pub Duration);
 
 impl Seconds {
+    #[doc(hidden)]
     pub const fn whole(seconds: u64) -> Self {
         Self(Duration::from_secs(seconds))
     }
@@ -39,7 +40,7 @@ impl fmt::Display for Seconds {
 
 /// A size limit, parsed from a positive whole number of MiB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Mebibytes(pub u32);
+pub struct Mebibytes(#[doc(hidden)] pub u32);
 
 impl Mebibytes {
     /// The size in bytes.

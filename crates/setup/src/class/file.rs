@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::TaskName;
 use crate::compile::{Languages, is_header};
 use crate::exec::formats::{script_line, starts_as_binary};
-use crate::files::read_start;
+use crate::files::{is_zip, read_start};
+use crate::names::is_archive;
 use crate::text::is_one_of;
 
-const ARCHIVES: &str = "rar 7z tar gz tgz bz2 xz zst jar";
 const OTHER_LANGUAGES: &str = "asm bas cs dart erl f90 fs groovy hs ipynb jl kt lisp lua m ml nim php pl r rb rkt scala scm sh swift ts vb zig";
 
 /// What compilers and editors add to the name of a source.
@@ -63,7 +63,7 @@ impl Kind {
             Self::Source
         } else if is_header(path) {
             Self::Header
-        } else if is_one_of(extension, ARCHIVES) {
+        } else if (is_archive(path.as_os_str()) && !is_zip(path)) || is_one_of(extension, "jar") {
             Self::doubtful("an archive that is not a zip")
         } else if is_one_of(extension, OTHER_LANGUAGES) {
             Self::doubtful("in an unknown language; [language.NAME] in gridjudge.toml adds one")

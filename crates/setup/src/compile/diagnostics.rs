@@ -37,7 +37,7 @@ pub(super) fn first_errors(said: &str) -> String {
         .join("\n")
 }
 
-/// The one line of [`first_errors`] that says most. Python names its error only at the end.
+/// The one line of `first_errors` that says most. Python names its error only at the end.
 pub fn headline(errors: &str) -> &str {
     // A linker's and Pascal's last line only say that there were errors, and Go's first names the package.
     let is_telling = |line: &&str| {

@@ -58,7 +58,7 @@ pub(super) fn submitted_in(
     found
 }
 
-/// As [`submitted_in`], each with what its folder or its tags say that it gets.
+/// As `submitted_in`, each with what its folder or its tags say that it gets.
 pub fn examples_in(
     folder: &Path,
     languages: Option<&Languages>,

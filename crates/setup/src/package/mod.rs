@@ -91,6 +91,7 @@ pub struct Written {
 
 impl Format {
     /// Every case of `task` must have its answer file, and both go into the upload as they are.
+    #[doc(hidden)]
     pub fn write(
         self,
         task: &Task,

@@ -103,6 +103,7 @@ impl fmt::Display for Topic {
 }
 
 impl Conclusion {
+    #[doc(hidden)]
     pub fn new(topic: Topic, text: impl Into<String>) -> Self {
         let text = text.into();
         Self { topic, text }

@@ -36,7 +36,7 @@ impl Compare {
 
 /// How far two numbers may differ, absolutely or relatively. It parses from a number such as `1e-6`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tolerance(pub f64);
+pub struct Tolerance(#[doc(hidden)] pub f64);
 
 impl FromStr for Tolerance {
     type Err = BadValue;

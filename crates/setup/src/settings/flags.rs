@@ -56,12 +56,12 @@ pub struct Flags {
     pub reference: Option<PathBuf>,
     /// The program that prints a case for a number.
     pub generator: Option<PathBuf>,
-    /// The subfolders that [`mark`](crate::batch::mark()) takes as tasks. With an empty list, all
+    /// The subfolders that `mark` takes as tasks. With an empty list, all
     /// cases are one task.
     pub tasks: Option<Vec<String>>,
     /// Whether sources are built and run with all of the user's rights.
     pub unconfined: bool,
-    /// Needed to run any of these programs, unless a [`Program`](crate::Program) brings one.
+    /// Needed to run any of these programs, unless a `Program` brings one.
     pub launcher: Option<Launcher>,
 }
 

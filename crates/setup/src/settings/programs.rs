@@ -44,6 +44,7 @@ pub enum CheckerFile {
 
 impl Protocol {
     /// The files that a checker's arguments start with, in order.
+    #[doc(hidden)]
     pub fn checker_arguments(self) -> &'static [CheckerFile] {
         use CheckerFile::{Answer, Input, Output};
         match self {
@@ -56,6 +57,7 @@ impl Protocol {
     }
 
     /// The name in flags and settings.
+    #[doc(hidden)]
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -119,7 +121,7 @@ impl From<PathBuf> for JuryProgram {
 
 /// The `NAME` of `NAME.in` and `NAME.out`. It parses from a file name without a folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct IoName(pub String);
+pub struct IoName(#[doc(hidden)] pub String);
 
 impl FromStr for IoName {
     type Err = BadValue;

@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 use super::process::TICK;
 use super::runner::Role;
 use super::{Process, Runner, procfs, wait_for};
-use crate::exec::{Conversation, Invocation, Limit};
+use crate::exec::watching::TIME_TO_LEAVE;
+use crate::exec::{Conversation, Invocation, Limit, Status, Termination};
 use crate::interrupt;
 
 /// A host that sleeps this long has read all of the guest's output.
@@ -20,7 +21,13 @@ const LOOK: Duration = Duration::from_millis(1);
 
 impl Runner {
     /// Runs both to their ends. The host's limit on wall time counts from the end of the guest.
-    pub fn converse(&self, host: &Invocation, guest: &Invocation) -> io::Result<Conversation> {
+    /// If the host ends first and `has_rejected` the guest, that is soon stopped, which is no crash.
+    pub fn converse(
+        &self,
+        host: &Invocation,
+        guest: &Invocation,
+        has_rejected: &dyn Fn(&Termination) -> bool,
+    ) -> io::Result<Conversation> {
         let (host_hears, guest_says) = io::pipe()?;
         let (guest_hears, host_says) = io::pipe()?;
         let (grace, mut patient) = (host.limits.wall, host.clone());
@@ -64,7 +71,17 @@ impl Runner {
             host.stop()?;
             ended_unprompted
         };
-        let (guest, mut host) = (guest.wait()?, host.wait()?);
+        let mut host = host.wait()?;
+        let is_stopped = guest.launcher().is_some()
+            && has_rejected(&host)
+            && !ends_within(&mut guest, TIME_TO_LEAVE)?;
+        if is_stopped {
+            guest.stop()?;
+        }
+        let mut guest = guest.wait()?;
+        if is_stopped {
+            guest.usage.status = Status::SUCCESS;
+        }
         if host_overran {
             host.usage.exceeded = Some(Limit::Wall);
         }
@@ -89,6 +106,16 @@ fn wait_until_asleep(host: &mut Process, guest: &mut Process, span: Duration) ->
         }
     }
     Ok(())
+}
+
+fn ends_within(program: &mut Process, span: Duration) -> io::Result<bool> {
+    let start = Instant::now();
+    while program.launcher().is_some() && start.elapsed() < span {
+        interrupt::check()?;
+        let ready = wait_for(program.sources(), TICK)?;
+        program.attend(ready, &mut [0; 1 << 14])?;
+    }
+    Ok(program.launcher().is_none())
 }
 
 /// Waits for news from either program, and deals with it.

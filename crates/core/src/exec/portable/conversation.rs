@@ -9,7 +9,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Process, Runner, pipe, start_on};
-use crate::exec::{Conversation, Invocation, Limit, Speaker};
+use crate::exec::watching::TIME_TO_LEAVE;
+use crate::exec::{Conversation, Invocation, Limit, Speaker, Status, Termination};
 use crate::interrupt;
 
 /// A host that does no work for this long has read all of the guest's output.
@@ -18,10 +19,12 @@ const LOOK: Duration = Duration::from_millis(1);
 
 impl Runner {
     /// Runs both to their ends. The host's limit on wall time counts from the end of the guest.
+    /// If the host ends first and `has_rejected` the guest, that is soon stopped, which is no crash.
     pub(crate) fn converse(
         &self,
         host: &Invocation,
         guest: &Invocation,
+        has_rejected: &dyn Fn(&Termination) -> bool,
     ) -> io::Result<Conversation> {
         let ((host_hears, guest_says), (guest_hears, host_says)) = (pipe()?, pipe()?);
         let (grace, mut patient) = (host.limits.wall, host.clone());
@@ -51,9 +54,19 @@ impl Runner {
             host.usage.exceeded = Some(Limit::Wall);
         }
         guest.read_from(host_hears)?;
+        let is_stopped = !guest.watcher.has_ended()
+            && has_rejected(&host)
+            && !ends_within(&mut guest, TIME_TO_LEAVE)?;
+        if is_stopped {
+            guest.watcher.stop();
+        }
+        let mut guest = guest.wait()?;
+        if is_stopped {
+            guest.usage.status = Status::SUCCESS;
+        }
         Ok(Conversation {
             host,
-            guest: guest.wait()?,
+            guest,
             host_ended_first,
         })
     }
@@ -108,6 +121,18 @@ fn wait_until_idle(host: &mut Process, span: Duration) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// What `program` prints meanwhile is passed over.
+fn ends_within(program: &mut Process, span: Duration) -> io::Result<bool> {
+    let start = Instant::now();
+    while !program.watcher.has_ended() && start.elapsed() < span {
+        interrupt::check()?;
+        if program.next_output(LOOK).is_none() {
+            thread::sleep(LOOK);
+        }
+    }
+    Ok(program.watcher.has_ended())
 }
 
 /// A program that has stopped listening then holds up nobody.

@@ -23,7 +23,7 @@ pub(crate) const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 
-/// From now on, Ctrl-C ends the process with exit code 130, after [`wind_down`](crate::wind_down) and
+/// From now on, Ctrl-C ends the process with exit code 130, after [`wind_down`](crate::interrupt::wind_down) and
 /// then `last_words`. Where there are signals, SIGHUP gives 129 and SIGTERM 143.
 ///
 /// # Errors
