@@ -8,6 +8,7 @@
 //! only when that stack grows.
 //!
 //! ```
+//! # use gridjudge_core as gridjudge;
 //! use gridjudge::search::{self, Space};
 //!
 //! /// Reach 0 by taking away 5 or 3.

@@ -47,7 +47,12 @@ impl Share {
 
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Points::whole(1).times(*self).decimal(6))
+        match *self {
+            // Nearly all are one of these two, which need no long division.
+            Self::NONE => f.pad("0"),
+            Self::FULL => f.pad("1"),
+            part => f.pad(&Points::whole(1).times(part).decimal(6)),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Compiles a source, unless the cache has its build.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -32,7 +33,8 @@ pub struct Builder {
     withheld: Vec<PathBuf>,
     listings: Listings,
     stamps: HeaderStamps,
-    system: OnceLock<Vec<PathBuf>>,
+    /// For the folders of a tool, all that a confined run of it can read.
+    readable: Mutex<FxHashMap<Vec<PathBuf>, Vec<OsString>>>,
     tools: Mutex<FxHashMap<String, Option<Tool>>>,
     /// The folder of the precompiled header, once it has been built or found to be of no use.
     header: OnceLock<Option<WorkFolder>>,
@@ -59,7 +61,7 @@ impl Builder {
             withheld,
             listings: Listings::default(),
             stamps: HeaderStamps::default(),
-            system: OnceLock::new(),
+            readable: Mutex::default(),
             tools: Mutex::default(),
             header: OnceLock::new(),
             header_is_wanted: AtomicBool::new(false),
@@ -367,9 +369,17 @@ impl Builder {
     /// `own` is a folder of the scratch folder that can be read too.
     pub(super) fn surroundings(&self, tool: Option<Tool>, own: Option<&Path>) -> Surroundings {
         let readable = self.private.as_ref().map(|private| {
-            let system = self.system.get_or_init(toolchain::system).iter();
-            let roots = system.chain(tool.iter().flat_map(|tool| &tool.roots));
-            let mut readable = toolchain::readable(roots.cloned(), private);
+            let roots = tool.as_ref().map(|it| it.roots.clone()).unwrap_or_default();
+            let find = |roots: &Vec<PathBuf>| {
+                toolchain::readable(
+                    toolchain::system().into_iter().chain(roots.clone()),
+                    private,
+                )
+            };
+            let mut readable = locked(&self.readable)
+                .entry(roots)
+                .or_insert_with_key(find)
+                .clone();
             readable.extend(own.map(Into::into));
             readable
         });

@@ -117,7 +117,7 @@ pub(crate) fn entry_points_keeping(
 ) -> Vec<PathBuf> {
     let all: Vec<Candidate> = files
         .iter()
-        .filter_map(|path| Some(Candidate::of(path, languages.of(path)?.dialect)))
+        .filter_map(|path| Some(Candidate::of(path, languages.dialect_of(path)?)))
         .collect();
     let whole: FxHashMap<&PathBuf, Vec<&str>> = all
         .iter()

@@ -80,7 +80,7 @@ impl GraderFile {
     /// The built-in language that it is for, if it is not for all.
     pub fn language(&self) -> Option<&'static str> {
         self.language
-            .or_else(|| Some(Languages::default().of(&self.name)?.dialect.name))
+            .or_else(|| Some(Languages::default().dialect_of(&self.name)?.name))
     }
 }
 

@@ -50,8 +50,9 @@ impl Language {
             _ => dialect.run,
         };
         // A source for another interpreter need not pass the usual one's check of syntax.
-        let only_checks = Template::of(dialect.compile).tool() == Template::of(dialect.run).tool();
-        let usual_compile = if only_checks && run.is_some() {
+        let only_checks =
+            || Template::of(dialect.compile).tool() == Template::of(dialect.run).tool();
+        let usual_compile = if run.is_some() && only_checks() {
             ""
         } else {
             dialect.compile
@@ -116,16 +117,25 @@ impl Languages {
 
     /// Whether the extension of `path` is that of a language.
     pub fn knows(&self, path: &Path) -> bool {
-        self.of(path).is_some()
+        self.dialect_of(path).is_some()
     }
 
     /// The name and the syntax of the built-in language of `path`. Any other file is read as C is.
     pub fn syntax_of(path: &Path) -> (&'static str, &'static Syntax) {
-        let dialect = Self::default().of(path).map(|it| it.dialect);
+        let dialect = Self::default().dialect_of(path);
         dialect.map_or(("", &Syntax::LIKE_C), |it| (it.name, &it.syntax))
     }
 
+    pub(super) fn dialect_of(&self, path: &Path) -> Option<&'static Dialect> {
+        self.find(path).map(|(dialect, _)| dialect)
+    }
+
     pub(super) fn of(&self, path: &Path) -> Option<Language> {
+        self.find(path)
+            .map(|(dialect, change)| Language::new(dialect, change))
+    }
+
+    fn find(&self, path: &Path) -> Option<(&'static Dialect, Option<&LanguageChange>)> {
         let extension = path.extension()?.to_str()?.to_lowercase();
         let claims = |(name, change): &(&String, &LanguageChange)| match &change.extensions {
             Some(list) => list
@@ -134,15 +144,12 @@ impl Languages {
             None => **name == extension,
         };
         if let Some((name, change)) = self.0.iter().find(claims) {
-            return Some(Language::new(
-                dialect_named(name).unwrap_or(&PLAIN),
-                Some(change),
-            ));
+            return Some((dialect_named(name).unwrap_or(&PLAIN), Some(change)));
         }
         // To gcc `.C` means C++, but Windows users also give C files that name. C++ builds most of both.
         let is_capital_c = path.extension().is_some_and(|written| written == "C");
         let dialect = dialect_for(if is_capital_c { "cpp" } else { &extension })?;
-        Some(Language::new(dialect, self.0.get(dialect.name)))
+        Some((dialect, self.0.get(dialect.name)))
     }
 }
 
