@@ -13,27 +13,31 @@
 //! assert_eq!(case.answer()?.text, "5\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! ```
+//! use gridjudge::Flags;
+//! use gridjudge::batch::Batch;
+//!
+//! let batch = Batch::open("cases".as_ref(), None, Flags::default())?;
+//! let checked = batch.check(None, &())?;
+//! assert!(checked.passed());
+//! # Ok::<(), gridjudge::Error>(())
+//! ```
 
 #![warn(missing_docs)]
 
-pub mod batch;
-mod folder;
-mod judge;
-mod plan;
 pub mod report;
-mod resolve;
-mod similar;
 
-use gridjudge_core::{
-    error, exec, files, interrupt, names, parallel, puzzle, sorting, text, value,
-};
-use gridjudge_setup::{class, compile, gradebook, package, problem, settings};
+use gridjudge_core::{error, exec, files, interrupt, parallel, puzzle, sorting, text, value};
+use gridjudge_judge::{folder, judge};
+use gridjudge_setup::{compile, gradebook, package, problem, settings};
 
 pub use compile::Standard;
 pub use error::{Error, ErrorKind};
 pub use exec::Launcher;
 pub use exec::system::{exit_on_interrupt, wait_if_interrupted};
 pub use files::watch_tables;
+pub use gridjudge_commands::batch;
 pub use gridjudge_core::search;
 pub use interrupt::wind_down;
 pub use judge::{Outcome, Program, Score, SubtaskScore, Verdict};

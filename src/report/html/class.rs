@@ -102,7 +102,7 @@ fn filters(verdicts: &BTreeSet<Verdict>, mistakes: &[SharedMistake], noun: &str)
             select id="only" aria-label="Show only" {
                 option { "Everyone" }
                 @for verdict in verdicts {
-                    option data-verdict=(verdict.code()) { "With " (verdict.code()) ": " (run::meaning(*verdict)) }
+                    option data-verdict=(verdict.code()) { "With " (verdict.code()) ": " (verdict.meaning()) }
                 }
                 @for mistake in mistakes {
                     option data-students=(format!("{:?}", mistake.students)) { "Mistake: " (mistake.label) }

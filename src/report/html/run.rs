@@ -10,27 +10,12 @@ use crate::judge::{Excerpt, Verdict};
 use crate::report::diff::{DiffLine, differences};
 
 pub(super) fn badge(verdict: Verdict) -> Markup {
-    html! { span class=(format!("badge {verdict}")) title=(meaning(verdict)) { (verdict.code()) } }
-}
-
-pub(super) fn meaning(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Accepted => "accepted",
-        Verdict::WrongAnswer => "wrong answer",
-        Verdict::TimeLimit => "time limit exceeded",
-        Verdict::MemoryLimit => "memory limit exceeded",
-        Verdict::OutputLimit => "output limit exceeded",
-        Verdict::RuntimeError => "runtime error",
-        Verdict::Missing => "the case has no answer",
-        Verdict::Error => "could not be judged",
-        Verdict::CompileError => "does not build",
-        Verdict::PartlyCorrect => "partly correct",
-    }
+    html! { span class=(format!("badge {verdict}")) title=(verdict.meaning()) { (verdict.code()) } }
 }
 
 /// What each of `verdicts` means.
 pub(super) fn legend(verdicts: &BTreeSet<Verdict>) -> Markup {
-    html! { p.legend { @for verdict in verdicts { span { (badge(*verdict)) " " (meaning(*verdict)) } } } }
+    html! { p.legend { @for verdict in verdicts { span { (badge(*verdict)) " " (verdict.meaning()) } } } }
 }
 
 /// Whether the program ran and got the case wrong.
@@ -59,7 +44,7 @@ pub(super) fn facts(run: &RunRecord) -> Markup {
     html! {
         p.facts {
             (badge(run.verdict))
-            b { (meaning(run.verdict)) }
+            b { (run.verdict.meaning()) }
             @if run.verdict == Verdict::PartlyCorrect { span { "score " (run.share.to_string()) " of 1" } }
             @if is_attempt(run) {
                 span { "time " (time(run)) }

@@ -153,7 +153,7 @@ fn verdicts(sheet: &TaskSheet, marks: &TaskMarks) -> Markup {
                         @if run::is_attempt(record) {
                             (run::time(record)) " · " (run::memory(record))
                         } @else {
-                            (run::meaning(record.verdict))
+                            (record.verdict.meaning())
                         }
                     }
                 }
