@@ -30,7 +30,7 @@ pub mod report;
 
 use gridjudge_core::{error, exec, files, interrupt, parallel, puzzle, sorting, text, value};
 use gridjudge_judge::{folder, judge};
-use gridjudge_setup::{compile, gradebook, package, problem, settings};
+use gridjudge_setup::{archive, compile, gradebook, package, problem, settings};
 
 pub use compile::Standard;
 pub use error::{Error, ErrorKind};

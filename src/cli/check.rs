@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gridjudge::batch::{Checked, ReportFile};
 use gridjudge::{Launcher, Program, report};
+use gridjudge_commands::arguments::Check;
 
-use super::args::Check;
 use super::console::Stream;
 use super::progress::Bar;
 use super::{CommandError, Passed};

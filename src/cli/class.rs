@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use gridjudge::Launcher;
 use gridjudge::batch::{self, Marked};
 use gridjudge::report::MarksFolder;
+use gridjudge_commands::arguments::{Mark, Merge, Verify};
 
 use super::Passed;
-use super::args::{Mark, Merge, Verify};
 use super::console::Stream;
 use super::progress::Bar;
 

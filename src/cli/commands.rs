@@ -7,9 +7,9 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use gridjudge::Launcher;
 use gridjudge::batch::{self, Effort, View};
+use gridjudge_commands::arguments::{Bless, Cli, Export, Gen, Hack, Solve, choose};
 
 use super::Passed;
-use super::args::{Bless, Cli, Export, Gen, Hack, Solve};
 use super::console::Stream;
 use super::progress::Bar;
 
@@ -32,7 +32,7 @@ pub(super) fn bless(args: &Bless, launcher: &Launcher) -> Passed {
 pub(super) fn solve(args: &Solve) -> Passed {
     let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
     let mut flags = args.grids.settings().into();
-    super::puzzle::choose(&mut flags, args.puzzle.as_ref(), args.rules.as_deref());
+    choose(&mut flags, args.puzzle.as_ref(), args.rules.as_deref());
     let solved = batch::solve_with(
         file,
         &flags,

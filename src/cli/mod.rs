@@ -1,14 +1,10 @@
 //! Arguments in, exit code out.
 
-mod args;
 mod check;
 mod class;
 mod commands;
 mod console;
-mod flags;
-mod help;
 mod progress;
-mod puzzle;
 
 use std::io;
 use std::process::ExitCode;
@@ -16,9 +12,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use gridjudge::Launcher;
 use gridjudge::batch::UnfinishedProblem;
+use gridjudge_commands::arguments::{Cli, Command, shortened};
 
 use self::console::Stream;
-use args::{Cli, Command};
 
 /// Whether all was well in a run that could be made.
 type Passed = Result<bool, CommandError>;
@@ -67,7 +63,7 @@ pub(crate) fn run(launcher: Launcher) -> ExitCode {
 fn parse() -> Cli {
     let mut own_words = std::env::args_os().take_while(|word| word != "--");
     if own_words.any(|word| word == "-h") {
-        help::shortened(Cli::command()).get_matches();
+        shortened(Cli::command()).get_matches();
     }
     let cli = Cli::try_parse().unwrap_or_else(|error| with_tip(error).exit());
     if std::env::args_os().skip_while(|word| word != "--").count() == 1 {

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{csv, html};
+use crate::archive::{ZipEntry, pack_into};
 use crate::batch::{Marked, Subject};
-use crate::files::{Data, ZipEntry, folder_of, pack_into};
+use crate::files::{Data, folder_of};
 use crate::folder::{
     GRADEBOOK_FILE, RESULTS_FILE, RUNS_FILE, SCORES_FILE, SHARD_FILE, SIMILAR_FILE, STUDENTS_FILE,
 };

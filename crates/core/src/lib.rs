@@ -3,6 +3,7 @@
 //! It is a part of the crate `gridjudge`, which is the one to depend on. Only what that crate
 //! exports stays the same from release to release.
 
+pub mod code;
 pub mod error;
 pub mod exec;
 pub mod files;

@@ -11,4 +11,4 @@ pub mod similar;
 use gridjudge_core::{
     error, exec, files, interrupt, names, parallel, puzzle, sorting, text, value,
 };
-use gridjudge_setup::{compile, problem, settings};
+use gridjudge_setup::{archive, compile, problem, settings};

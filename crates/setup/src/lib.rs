@@ -1,5 +1,5 @@
-//! What gridjudge does once before it judges: it reads settings, packages, classes and rosters, and
-//! builds programs.
+//! What gridjudge does once before it judges: it reads settings, packages, zips, classes and rosters,
+//! and builds programs.
 //!
 //! This crate is compiled without optimisation, which keeps the first build short. Code that runs
 //! for each byte of a case belongs elsewhere, and what runs for each case is marked `#[inline]`, so
@@ -8,6 +8,7 @@
 //! It is a part of the crate `gridjudge`, which is the one to depend on. Only what that crate
 //! exports stays the same from release to release.
 
+pub mod archive;
 pub mod class;
 pub mod compile;
 pub mod gradebook;
@@ -16,5 +17,5 @@ pub mod problem;
 pub mod settings;
 
 use gridjudge_core::{
-    error, exec, files, interrupt, names, parallel, puzzle, sorting, text, value,
+    code, error, exec, files, interrupt, names, parallel, puzzle, sorting, text, value,
 };

@@ -13,7 +13,9 @@ use super::replace::Replacer;
 use super::set::UnfinishedProblem;
 use crate::error::{CaseError, Error};
 use crate::files::{Data, FileReader, create_new};
-use crate::judge::{Judge, JudgeError, Program, Solver, StoredAnswer, Test, Verdict, per_case};
+use crate::judge::{
+    Judge, JudgeError, Program, Solver, StoredAnswer, Test, Verdict, cases_per_job, per_case,
+};
 use crate::parallel;
 use crate::problem::{CaseFile, Conclusion, Entry, Task};
 use crate::puzzle::Puzzle;
@@ -183,7 +185,7 @@ struct AnswerWriter<'a> {
 impl AnswerWriter<'_> {
     /// `solvers` has one for each group.
     fn bless_task(&self, task: &Task, solvers: &[Solver]) -> Result<Vec<Blessing>, Error> {
-        let bless = |entry: &Entry| {
+        let bless = |entry: &Entry, reader: &mut FileReader| {
             if let Some(done) = self.planned.get(&entry.name) {
                 self.progress.advance();
                 return Ok(done.clone());
@@ -195,6 +197,7 @@ impl AnswerWriter<'_> {
                     task.settings_of(file),
                     &solvers[file.folder.group],
                     &mut blessing,
+                    reader,
                 ))?,
                 Err(error) => Err(error.clone()),
             };
@@ -203,7 +206,15 @@ impl AnswerWriter<'_> {
             self.progress.advance();
             Ok(blessing)
         };
-        let mut blessings = parallel::try_map::<_, _, Error>(&task.entries, bless)?;
+        let bless_job = |entries: &&[Entry]| -> Result<Vec<Blessing>, Error> {
+            let mut reader = FileReader::default();
+            entries.iter().map(|it| bless(it, &mut reader)).collect()
+        };
+        let jobs: Vec<_> = task.entries.chunks(cases_per_job(task, solvers)).collect();
+        let mut blessings = Vec::with_capacity(task.entries.len());
+        for mut done in parallel::try_map(&jobs, bless_job)? {
+            blessings.append(&mut done);
+        }
         warn_of_odd_ones(&task.entries, &mut blessings);
         Ok(blessings)
     }
@@ -214,10 +225,11 @@ impl AnswerWriter<'_> {
         settings: &CaseSettings,
         solver: &Solver,
         blessing: &mut Blessing,
+        reader: &mut FileReader,
     ) -> Result<(Action, String), JudgeError> {
-        let test =
-            self.judge
-                .as_programs_see(Test::read(file, settings, &mut FileReader::default())?)?;
+        let test = self
+            .judge
+            .as_programs_see(Test::read(file, settings, reader)?)?;
         self.judge.validate(&test)?;
         (blessing.puzzle, blessing.warnings) = (Some(test.puzzle()), test.warnings.clone());
         let doubt = doubt_about(settings, self.replacer.is_some()).filter(|_| solver.is_built_in());
@@ -247,7 +259,7 @@ impl AnswerWriter<'_> {
             let warning = CaseError::new(&test.path, "the solution printed nothing");
             blessing.warnings.push(warning.to_string());
         }
-        if let Some(done) = self.review(&stored, &test, &answer.saved)? {
+        if let Some(done) = self.review(&stored, &test, &answer.saved, reader)? {
             return Ok(done);
         }
         if doubt.is_some() {
@@ -260,7 +272,7 @@ impl AnswerWriter<'_> {
             return Ok((Action::Written, shown(&path)));
         }
         // Another run has written it meanwhile, or this one through a link to the same folder.
-        let reviewed = self.review(std::slice::from_ref(&path), &test, &answer.saved)?;
+        let reviewed = self.review(std::slice::from_ref(&path), &test, &answer.saved, reader)?;
         Ok(reviewed.ok_or_else(|| {
             CaseError::new(
                 &path,
@@ -275,10 +287,11 @@ impl AnswerWriter<'_> {
         paths: &[PathBuf],
         test: &Test,
         output: &Data,
+        reader: &mut FileReader,
     ) -> Result<Option<(Action, String)>, JudgeError> {
         let (mut stale, mut is_answered): (Vec<(&Path, String)>, _) = (Vec::new(), false);
         for path in paths {
-            let staleness = match StoredAnswer::read(path, test, &mut FileReader::default()) {
+            let staleness = match StoredAnswer::read(path, test, reader) {
                 Ok(None) => continue,
                 Ok(Some(stored)) => match self.judge.grade(test, &stored, output)? {
                     // A checker that fails has said nothing about the answer.

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::open::Batch;
+use crate::archive::pack;
 use crate::compile::Source;
 use crate::error::Error;
-use crate::files::{Data, Identity, Scratch, WorkFolder, pack, read_start};
+use crate::files::{Data, Identity, Scratch, WorkFolder, read_start};
 use crate::folder::statement_files;
 use crate::judge::{ReadyCase, ReadyTask, Test};
 use crate::package::Format;

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use super::marks::{Marked, RunRecord};
+use crate::archive::{Unpacker, is_zip};
 use crate::compile::{Languages, files_below, is_header};
 use crate::error::Error;
-use crate::files::{Scratch, Unpacker, is_zip, read_file};
+use crate::files::{Scratch, read_file};
 use crate::judge::{Excerpt, Verdict};
 use crate::parallel;
 use crate::similar::Comparer;

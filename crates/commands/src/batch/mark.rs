@@ -61,7 +61,7 @@ pub struct MarkOptions {
 }
 
 /// Judges each student in the folder or zip `submissions` on each task of `cases`. After
-/// [`wind_down`](crate::wind_down) it returns what was finished, marked as partial.
+/// [`wind_down`](crate::interrupt::wind_down) it returns what was finished, marked as partial.
 ///
 /// # Errors
 ///

@@ -241,24 +241,11 @@ fn parse_hash_list(file: &Path, text: &str) -> Result<BTreeMap<String, Hash>, Ca
 
 /// It is many times slower than BLAKE3, so the cache keeps it.
 fn sha256(file: &Made) -> io::Result<Hash> {
-    struct Hasher(hmac_sha256::Hash);
-    impl io::Write for Hasher {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0.update(bytes);
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
     let key = blake3::keyed_hash(file.digest.as_bytes(), b"SHA-256");
     if let Some(known) = made::digest_for(key) {
         return Ok(known);
     }
-    let mut hasher = Hasher(hmac_sha256::Hash::new());
-    file.data.write_to(&mut hasher)?;
-    let digest = Hash::from_bytes(hasher.0.finalize());
+    let digest = Hash::from_bytes(file.data.sha256()?);
     let _ = made::record(key, digest);
     Ok(digest)
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{foreign, plans, unused};
+use crate::archive::{Unpacker, is_zip};
 use crate::error::{Error, Warning};
-use crate::files::{Identity, Scratch, Unpacker, is_zip};
+use crate::files::{Identity, Scratch};
 use crate::folder::{self, Layout, SettingsFiles};
 use crate::package;
 use crate::problem::{Conclusion, Draft, Entry, Scoring, Task, Topic};

@@ -146,6 +146,24 @@ impl Data {
         self.write_to(&mut hasher)?;
         Ok(hasher.finalize())
     }
+
+    /// The hash by which other judges pin their files.
+    pub fn sha256(&self) -> io::Result<[u8; 32]> {
+        struct Hasher(hmac_sha256::Hash);
+        impl io::Write for Hasher {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                self.0.update(bytes);
+                Ok(bytes.len())
+            }
+
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
+        let mut hasher = Hasher(hmac_sha256::Hash::new());
+        self.write_to(&mut hasher)?;
+        Ok(hasher.0.finalize())
+    }
 }
 
 impl From<String> for Data {

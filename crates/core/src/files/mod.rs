@@ -9,9 +9,7 @@ mod scratch;
 mod swap;
 mod tables;
 mod write;
-mod zip;
 
-pub use self::zip::{Unpacker, ZipEntry, is_zip, pack, pack_into};
 pub use crate::exec::system::{Identity, has_hard_links, make_executable};
 pub use data::Data;
 pub use read::{ensure_regular, is_binary, is_executable};

@@ -33,7 +33,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     decode_expecting(bytes, Expect::Utf8OrChinese)
 }
 
-pub(crate) fn decode_expecting(bytes: &[u8], expect: Expect) -> Decoded<'_> {
+pub fn decode_expecting(bytes: &[u8], expect: Expect) -> Decoded<'_> {
     let (text, encoding, is_damaged) = detect(bytes, expect).decode(bytes);
     Decoded {
         text,
@@ -58,7 +58,7 @@ pub fn detect(bytes: &[u8], expect: Expect) -> &'static Encoding {
 }
 
 /// As [`decode`], for a file that has to be text. The Ctrl-Z that DOS editors end it with is dropped.
-pub(crate) fn decode_strictly(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+pub fn decode_strictly(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     let Decoded {
         mut text,
         encoding,

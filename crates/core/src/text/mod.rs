@@ -8,7 +8,6 @@
 
 mod alphabet;
 mod answer;
-mod comments;
 mod decode;
 mod error;
 mod forgiving;
@@ -22,15 +21,13 @@ mod rows;
 mod skipped;
 mod strict;
 mod title;
-mod tokens;
 pub mod values;
 mod visible;
 
 pub(crate) use alphabet::Alphabet;
 pub use answer::clean_answer;
-pub use comments::Syntax;
 pub use decode::{Expect, decode, detect};
-pub(crate) use decode::{decode_expecting, decode_strictly};
+pub use decode::{decode_expecting, decode_strictly};
 pub use error::Place;
 pub use error::ReadError;
 pub(crate) use error::TextError;
@@ -42,7 +39,6 @@ pub use row::{Gap, Word};
 pub(crate) use rows::Rows;
 pub(crate) use skipped::Skipped;
 pub(crate) use strict::check_strict;
-pub use tokens::tokens;
 pub use visible::{cut, escape, os_text, readable, visible};
 
 /// The largest case or answer, in bytes.

@@ -23,21 +23,30 @@ fn compare_bytes(a: &[u8], b: &[u8]) -> Ordering {
         .then_with(|| a.cmp(b))
 }
 
-/// Sorts by [`compare`] on all threads. Most pairs are told apart by one integer each.
+/// Sorts by [`compare`] on all threads.
 pub fn sort<T: Sync>(items: &mut Vec<T>, name: impl Fn(&T) -> &[u8] + Sync) {
-    let is_in_order = |pair: &[T]| compare_bytes(name(&pair[0]), name(&pair[1])).is_le();
-    if items.par_windows(2).all(is_in_order) {
+    let Some(order) = order_of(items.len(), &|index| name(&items[index])) else {
         return;
-    }
-    let keyed = items.par_iter().map(|item| beginning(name(item)));
-    let mut order: Vec<((u64, u64), usize)> = keyed.zip(0..items.len()).collect();
-    order.par_sort_unstable_by(|a, b| {
-        let in_full = || compare_bytes(name(&items[a.1]), name(&items[b.1]));
-        a.0.cmp(&b.0).then_with(in_full)
-    });
+    };
     let mut unsorted: Vec<Option<T>> = std::mem::take(items).into_iter().map(Some).collect();
     items.reserve(order.len());
-    items.extend(order.iter().filter_map(|it| unsorted[it.1].take()));
+    items.extend(order.iter().filter_map(|&index| unsorted[index].take()));
+}
+
+/// The indexes of `count` names in their order, or `None` if they are in order already. Most pairs
+/// are told apart by one integer each.
+fn order_of<'a>(count: usize, name: &(dyn Fn(usize) -> &'a [u8] + Sync)) -> Option<Vec<usize>> {
+    let in_full = |a: usize, b: usize| compare_bytes(name(a), name(b));
+    if (1..count)
+        .into_par_iter()
+        .all(|next| in_full(next - 1, next).is_le())
+    {
+        return None;
+    }
+    let keyed = |index| (beginning(name(index)), index);
+    let mut order: Vec<((u64, u64), usize)> = (0..count).into_par_iter().map(keyed).collect();
+    order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| in_full(a.1, b.1)));
+    Some(order.into_iter().map(|(_, index)| index).collect())
 }
 
 /// The first parts of a name, packed so that a smaller integer means an earlier name.

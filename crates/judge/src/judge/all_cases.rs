@@ -19,14 +19,7 @@ impl Judge {
         solvers: &[Solver],
         advance: &(dyn Fn() + Sync),
     ) -> Result<Vec<Outcome>, Error> {
-        // Programs take long and uneven times, so their cases are handed to the threads one by one.
-        let runs_programs = solvers.iter().any(|it| !it.is_built_in())
-            || task
-                .groups
-                .iter()
-                .any(|it| it.settings.jury().next().is_some());
-        let share = task.entries.len() / (64 * rayon::current_num_threads());
-        let size = share.clamp(1, if runs_programs { 1 } else { READ_AHEAD });
+        let size = cases_per_job(task, solvers);
         let judge_chunk =
             |reader: &mut FileReader, (entries, outcomes): (&[Entry], &mut [Outcome])| {
                 if entries.len() > 1 {
@@ -64,4 +57,16 @@ impl Judge {
 
 pub fn all_passed(outcomes: &[Outcome]) -> bool {
     outcomes.par_iter().all(Outcome::passed)
+}
+
+/// How many cases a thread takes at a time.
+pub fn cases_per_job(task: &Task, solvers: &[Solver]) -> usize {
+    // Programs take long and uneven times, so their cases are handed to the threads one by one.
+    let runs_programs = solvers.iter().any(|it| !it.is_built_in())
+        || task
+            .groups
+            .iter()
+            .any(|it| it.settings.jury().next().is_some());
+    let share = task.entries.len() / (64 * rayon::current_num_threads());
+    share.clamp(1, if runs_programs { 1 } else { READ_AHEAD })
 }

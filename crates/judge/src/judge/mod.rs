@@ -35,7 +35,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use all_cases::all_passed;
+pub use all_cases::{all_passed, cases_per_job};
 pub use answer::StoredAnswer;
 pub use compare::DifferenceSpot;
 pub use compare::{between, first_line};

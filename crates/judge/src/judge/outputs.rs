@@ -10,8 +10,9 @@ use super::Judge;
 use super::solution::output_limit;
 use super::test::Test;
 use super::verdict::{Ruling, Verdict};
+use crate::archive::{Unpacker, is_zip};
 use crate::compile::BuildError;
-use crate::files::{Data, Identity, Unpacker, WorkFolder, folder_of, is_zip};
+use crate::files::{Data, Identity, WorkFolder, folder_of};
 use crate::problem::{Entry, Task};
 use crate::text::shown;
 

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Judge, Outputs};
+use crate::archive::is_zip;
 use crate::compile::{BuildError, BuildSettings, Executable, Languages, Source};
 use crate::error::{Error, ErrorKind};
 use crate::exec::{Launcher, locate};
-use crate::files::is_zip;
 use crate::parallel;
 use crate::problem::Task;
 use crate::settings::CaseSettings;

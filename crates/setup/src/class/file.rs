@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::TaskName;
+use crate::archive::is_zip;
 use crate::compile::{Languages, is_header};
 use crate::exec::formats::{script_line, starts_as_binary};
-use crate::files::{is_zip, read_start};
+use crate::files::read_start;
 use crate::names::is_archive;
 use crate::text::is_one_of;
 

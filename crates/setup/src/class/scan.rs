@@ -7,9 +7,10 @@ use std::{fs, io};
 
 use super::decoration::Decoration;
 use super::file::{File, Kind, split};
+use crate::archive::{Unpacker, is_zip};
 use crate::compile::{Languages, is_python_environment};
 use crate::error::Error;
-use crate::files::{Scratch, Unpacker, WorkFolder, is_zip};
+use crate::files::{Scratch, WorkFolder};
 use crate::interrupt;
 use crate::sorting::SharedSort;
 use crate::text::{self, natural, os_text};

@@ -21,7 +21,7 @@ use super::toolchain::{self, Tool};
 use super::{Source, diagnostics, precompiled};
 use crate::exec::{Limits, Runner, Status};
 use crate::files::{Data, Scratch, WorkFolder, cache, made, remove_tree};
-use crate::parallel::locked;
+use crate::parallel::{self, locked};
 use crate::text::shown;
 
 /// Builds sources, from any number of threads.
@@ -87,11 +87,16 @@ impl Builder {
         sources: impl Iterator<Item = &'a Source>,
         settings: &BuildSettings,
     ) {
-        let bundles = sources.flat_map(|source| self.bundle(source, settings));
-        let is_new = |bundle: &Bundle| self.key(bundle).is_ok_and(|key| !cache::has(key));
-        let mut served = bundles.filter(precompiled::would_serve).filter(is_new);
+        let would_be_served = |source: &&Source| {
+            self.bundle(source, settings).is_ok_and(|bundle| {
+                precompiled::would_serve(&bundle)
+                    && self.key(&bundle).is_ok_and(|key| !cache::has(key))
+            })
+        };
+        let served = parallel::map(&sources.collect::<Vec<_>>(), would_be_served);
+        let count = served.into_iter().filter(|&it| it).count();
         self.header_is_wanted
-            .fetch_or(served.nth(precompiled::WORTH_IT - 1).is_some(), Relaxed);
+            .fetch_or(count >= precompiled::WORTH_IT, Relaxed);
     }
 
     /// Builds `source` with its grader, if any. If that fails, it is tried again without the sources in

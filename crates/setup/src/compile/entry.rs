@@ -8,8 +8,9 @@ use super::encoding::as_text;
 use super::language::Languages;
 use super::source::DEPTH;
 use super::table::Dialect;
+use crate::code::tokens;
 use crate::files::{folder_of, read_file};
-use crate::text::{is_one_of, tokens};
+use crate::text::is_one_of;
 
 const TEST_FRAMEWORKS: [&str; 5] = ["unittest", "pytest", "junit", "gtest", "node:test"];
 

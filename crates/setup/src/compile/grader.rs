@@ -7,10 +7,10 @@ use super::error::BuildError;
 use super::java::Outline;
 use super::language::{Language, Languages};
 use super::rules::Constants;
-use super::scan::{self, is_header};
 use super::source::read;
 use super::table::PLAIN;
 use super::template::Template;
+use crate::code::scan::{self, is_header};
 use crate::files::{has_extension, opening};
 use crate::text::shown;
 

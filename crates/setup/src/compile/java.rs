@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::bundle::SourceFile;
 use super::error::BuildError;
 use super::project::two_copies;
+use crate::code::{Syntax, tokens};
 use crate::files::folder_of;
-use crate::text::{Syntax, tokens};
 
 /// What one source declares.
 #[derive(Debug, Default, PartialEq)]

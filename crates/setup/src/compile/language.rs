@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::table::{DIALECTS, Dialect, PLAIN};
 use super::template::Template;
-use crate::text::Syntax;
+use crate::code::Syntax;
 
 /// One `[language.NAME]` table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]

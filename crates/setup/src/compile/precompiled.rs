@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::bundle::{Bundle, SourceFile};
 use super::template::Template;
-use crate::text::tokens;
+use crate::code::tokens;
 
 const HEADER: &str = "bits/stdc++.h";
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::language::Languages;
-use super::scan::is_header;
+use crate::code::scan::is_header;
 use crate::files::{folder_of, has_extension, opening, read_file};
 use crate::text::{is_one_of, shown};
 

@@ -8,10 +8,10 @@ use super::bundle::{Bundle, SourceFile};
 use super::grader::Grader;
 use super::language::{Language, Languages};
 use super::rules::BuildRules;
-use super::scan::included_names;
 use super::source::read;
 use super::standard::{Standard, options_to_try, with_option};
 use super::template::Template;
+use crate::code::scan::included_names;
 use crate::text::shown;
 use crate::value::Seconds;
 

@@ -1,7 +1,7 @@
 //! The languages that need no settings.
 
-use super::scan;
-use crate::text::Syntax;
+use crate::code::Syntax;
+use crate::code::scan;
 
 /// How a language's sources are found, built and run.
 #[derive(Debug)]

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::paths::{listed, name_of, program_files};
 use super::tags::{Tags, kind_named};
+use crate::archive::is_zip;
 use crate::compile::{Languages, Source};
 use crate::error::Warning;
 use crate::exec::formats::script_line;
-use crate::files::{has_extension, is_binary, is_zip, opening};
+use crate::files::{has_extension, is_binary, opening};
 use crate::problem::{Demand, Example, Expectation, VerdictKind};
 
 /// A solution in a subfolder of `submissions`.

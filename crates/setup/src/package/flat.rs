@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
+use crate::archive::ZipEntry;
 use crate::error::{Error, ErrorKind};
-use crate::files::{Data, ZipEntry};
+use crate::files::Data;
 use crate::package::upload::Upload;
 use crate::settings::{CaseSettings, Rule, Subtask};
 use crate::value::Points;

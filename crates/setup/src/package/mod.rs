@@ -23,8 +23,9 @@ use std::path::{Path, PathBuf};
 
 pub use examples::examples_in;
 
+use crate::archive::ZipEntry;
 use crate::error::Error;
-use crate::files::{ZipEntry, has_extension};
+use crate::files::has_extension;
 use crate::problem::{Draft, Task};
 use upload::{FilesOf, Upload};
 

@@ -19,7 +19,7 @@ pub use disk::*;
 pub use tools::*;
 
 /// Whether the usual disk takes two names that differ in letter case for one.
-pub(crate) const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+pub const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
 

@@ -22,8 +22,17 @@ use cursor::Cursor;
 /// The first difference that counts. Streams are always compared in order.
 pub(crate) fn of_streams(
     comparison: Comparison,
-    expected: impl Read,
-    actual: impl Read,
+    mut expected: impl Read,
+    mut actual: impl Read,
+) -> io::Result<Option<Difference>> {
+    of_any_streams(comparison, &mut expected, &mut actual)
+}
+
+/// One copy of the comparisons serves every kind of stream.
+fn of_any_streams(
+    comparison: Comparison,
+    expected: &mut dyn Read,
+    actual: &mut dyn Read,
 ) -> io::Result<Option<Difference>> {
     let (mut expected, mut actual) = (Cursor::new(expected), Cursor::new(actual));
     let agree = match comparison {
@@ -31,8 +40,8 @@ pub(crate) fn of_streams(
             return leniently(
                 vocabulary,
                 tolerance,
-                &mut expected.into_source(),
-                &mut actual.into_source(),
+                expected.into_source(),
+                actual.into_source(),
             );
         }
         Comparison::Exact => lines::exactly(&mut expected, &mut actual)?,
@@ -40,11 +49,7 @@ pub(crate) fn of_streams(
             lines::but_for_line_ends(&mut expected, &mut actual, |byte| byte == b'\r')?
         }
         Comparison::NoFewerLines | Comparison::EveryLine | Comparison::TrimmedLines => {
-            return endings::difference(
-                comparison,
-                &mut expected.into_source(),
-                &mut actual.into_source(),
-            );
+            return endings::difference(comparison, expected.into_source(), actual.into_source());
         }
         Comparison::Lines | Comparison::AnyOrder | Comparison::AnyShortest => {
             lines::but_for_line_ends(&mut expected, &mut actual, |byte| {

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use crate::archive::ZipEntry;
 use crate::compile::{BUILD_SCRIPT, Grader, GraderFile, GraderUsage, is_header, python_starter};
 use crate::error::Error;
-use crate::files::{Data, ZipEntry, read_file};
+use crate::files::{Data, read_file};
 use crate::package::flat::{Site, entry};
 use crate::package::paths::name_of;
 

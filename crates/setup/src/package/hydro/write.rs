@@ -5,8 +5,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::grader;
+use crate::archive::ZipEntry;
 use crate::error::Error;
-use crate::files::{Data, ZipEntry};
+use crate::files::Data;
 use crate::package::flat::{Site, entry, exactly, milliseconds};
 use crate::package::paths::name_of;
 use crate::package::stock;

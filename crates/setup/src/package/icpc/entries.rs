@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::archive::ZipEntry;
 use crate::error::{Error, ErrorKind};
 use crate::exec::formats::starts_as_program;
-use crate::files::{Data, ZipEntry, has_extension};
+use crate::files::{Data, has_extension};
 use crate::package::paths::slashed;
 use crate::problem::TaskCase;
 use crate::settings::CaseSettings;

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::{CHECKER, CONFIG, LIBRARY, RULE_COMMENT};
+use crate::archive::ZipEntry;
 use crate::compile::{GraderFile, is_header};
 use crate::error::Error;
-use crate::files::{Data, ZipEntry, has_extension, read_file};
+use crate::files::{Data, has_extension, read_file};
 use crate::package::flat::{Site, entry, exactly, milliseconds};
 use crate::package::groups::share_out;
 use crate::package::stock;

@@ -91,7 +91,7 @@ pub(crate) fn holds_streams(folder: &Path) -> bool {
 }
 
 /// The free bytes on the disk of `folder`, if the system reports them.
-pub(crate) fn free_bytes(folder: &Path) -> Option<u64> {
+pub fn free_bytes(folder: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(folder).ok()?;
     (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
@@ -107,6 +107,6 @@ pub(crate) fn ensure_replaceable(_: &Path) -> io::Result<()> {
 }
 
 /// Any name of a zip's entry can be a file's.
-pub(crate) fn storable_path(name: &str) -> String {
+pub fn storable_path(name: &str) -> String {
     name.to_owned()
 }

@@ -67,7 +67,7 @@ pub(crate) fn holds_streams(_: &Path) -> bool {
 
 /// The free bytes on the disk of `folder`, if the system reports them.
 #[allow(unsafe_code)]
-pub(crate) fn free_bytes(folder: &Path) -> Option<u64> {
+pub fn free_bytes(folder: &Path) -> Option<u64> {
     let name: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
     let mut free = 0;
     // SAFETY: the name ends in NUL, the figure is a live local, and the other two may be null.
@@ -100,7 +100,7 @@ pub(crate) fn ensure_replaceable(path: &Path) -> io::Result<()> {
 }
 
 /// The name of a zip's entry, with the likes of `%3F` for each character that Windows forbids, and `_` before a device's name.
-pub(crate) fn storable_path(name: &str) -> String {
+pub fn storable_path(name: &str) -> String {
     let part = |part: &str| {
         let spelled = |it: char| {
             if it < ' ' || r#":*?"<>|"#.contains(it) {

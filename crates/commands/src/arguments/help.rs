@@ -22,7 +22,7 @@ const EVERYDAY_FLAGS: [(&str, &str); 7] = [
     ),
 ];
 
-pub(super) fn shortened(mut command: Command) -> Command {
+pub fn shortened(mut command: Command) -> Command {
     for (name, everyday) in EVERYDAY_FLAGS {
         let shorten = |flag: Arg| {
             let stays = flag.is_positional() || everyday.split(' ').any(|it| flag.get_id() == it);

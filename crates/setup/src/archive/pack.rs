@@ -46,7 +46,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::files::Unpacker;
+    use crate::archive::Unpacker;
 
     #[test]
     fn packing_gives_the_same_bytes_and_unpacks_to_the_same_files() {

@@ -1,16 +1,16 @@
-//! Reads just enough of a source to tell which files it names, and whether it starts a program.
+//! Tells which files a source names, and whether it starts a program.
 
 use std::path::Path;
 
+use super::tokens;
 use crate::files::has_extension;
-use crate::text::tokens;
 
 /// Only such files and sources can be included, so that no answer is.
 pub fn is_header(path: &Path) -> bool {
     has_extension(path, &["h", "hpp", "hh", "hxx", "tcc", "ipp", "inl"])
 }
 
-pub(super) fn defines_main(text: &str) -> bool {
+pub fn defines_main(text: &str) -> bool {
     tokens(text)
         .windows(3)
         .any(|three| three[0] != "." && three[1..] == ["main", "("])
@@ -18,7 +18,7 @@ pub(super) fn defines_main(text: &str) -> bool {
 }
 
 /// The name in each `#include` line, whatever it is.
-pub(super) fn included_names(text: &str) -> impl Iterator<Item = &str> {
+pub fn included_names(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).filter_map(|line| {
         let directive = line.trim_start().strip_prefix('#')?.trim_start();
         let quoted = directive.strip_prefix("include")?.trim_start();
@@ -26,7 +26,7 @@ pub(super) fn included_names(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-pub(super) fn includes(text: &str) -> Vec<String> {
+pub fn includes(text: &str) -> Vec<String> {
     included_names(text)
         .filter(|name| {
             is_header(name.as_ref()) || has_extension(name.as_ref(), &["c", "cpp", "cc", "cxx"])
@@ -35,7 +35,7 @@ pub(super) fn includes(text: &str) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn python_imports(text: &str) -> Vec<String> {
+pub fn python_imports(text: &str) -> Vec<String> {
     let mut modules = Vec::new();
     for statement in text.split(['\n', '\r', ';']) {
         let mut words = statement
@@ -58,7 +58,7 @@ pub(super) fn python_imports(text: &str) -> Vec<String> {
     modules.into_iter().flat_map(files).collect()
 }
 
-pub(super) fn rust_modules(text: &str) -> Vec<String> {
+pub fn rust_modules(text: &str) -> Vec<String> {
     let tokens = tokens(text);
     let declared = tokens
         .windows(3)
@@ -68,7 +68,7 @@ pub(super) fn rust_modules(text: &str) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn javascript_imports(text: &str) -> Vec<String> {
+pub fn javascript_imports(text: &str) -> Vec<String> {
     let is_relative = |piece: &&str| piece.starts_with("./") || piece.starts_with("../");
     let file = |name: &str| match [".js", ".cjs", ".mjs"]
         .iter()
@@ -89,7 +89,7 @@ pub(super) fn javascript_imports(text: &str) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn pascal_units(text: &str) -> Vec<String> {
+pub fn pascal_units(text: &str) -> Vec<String> {
     let tokens = tokens(text);
     let clauses = tokens
         .split(|token| token.eq_ignore_ascii_case("uses"))
@@ -102,7 +102,7 @@ pub(super) fn pascal_units(text: &str) -> Vec<String> {
 }
 
 /// In lower case, as the compiler looks for its file.
-pub(super) fn pascal_unit_name(text: &str) -> Option<String> {
+pub fn pascal_unit_name(text: &str) -> Option<String> {
     let tokens = tokens(text);
     let declared = tokens
         .windows(2)
@@ -110,7 +110,7 @@ pub(super) fn pascal_unit_name(text: &str) -> Option<String> {
     Some(declared[1].to_lowercase())
 }
 
-pub(super) fn is_pascal_unit(text: &str) -> bool {
+pub fn is_pascal_unit(text: &str) -> bool {
     text.lines()
         .any(|line| line.trim_start().to_lowercase().starts_with("unit "))
 }

@@ -5,15 +5,16 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use clap::Args;
-use gridjudge::batch::{Batch, CaseMaker, MarkOptions};
-use gridjudge::{
-    AnswerKind, Compare, Density, DepthLimit, Error, Flags, IoName, Launcher, Mebibytes, MoveRange,
-};
-use gridjudge::{
-    FileName, Program, Protocol, Puzzle, Recipe, Seconds, Settings, Side, Standard, Tolerance,
-};
 
 use super::puzzle::{PuzzleArgument, choose};
+use crate::batch::{Batch, CaseMaker, MarkOptions};
+use crate::compile::Standard;
+use crate::error::Error;
+use crate::exec::Launcher;
+use crate::judge::Program;
+use crate::puzzle::{AnswerKind, Density, DepthLimit, MoveRange, Puzzle, Recipe, Side};
+use crate::settings::{Compare, FileName, Flags, IoName, Protocol, Settings, Tolerance};
+use crate::value::{Mebibytes, Seconds};
 
 const SOLUTION: &str = "Solution";
 const PROBLEM: &str = "Problem (also keys of gridjudge.toml)";
@@ -21,7 +22,7 @@ const SOLDIER: &str = "Soldier grids";
 
 /// How the cases of a folder are read and judged.
 #[derive(Args)]
-pub(super) struct FolderFlags {
+pub struct FolderFlags {
     /// The folder of the answers [default: expected/ beside cases/, or beside each case]
     #[arg(long, value_name = "DIR")]
     expected: Option<PathBuf>,
@@ -36,15 +37,11 @@ pub(super) struct FolderFlags {
 }
 
 impl FolderFlags {
-    pub(super) fn open(
-        &self,
-        cases: &std::path::Path,
-        launcher: &Launcher,
-    ) -> Result<Batch, Error> {
+    pub fn open(&self, cases: &std::path::Path, launcher: &Launcher) -> Result<Batch, Error> {
         Ok(Batch::open(cases, self.expected.as_deref(), self.flags(launcher))?.strict(self.strict))
     }
 
-    pub(super) fn mark_options(&self, launcher: &Launcher) -> MarkOptions {
+    pub fn mark_options(&self, launcher: &Launcher) -> MarkOptions {
         let mut options = MarkOptions::default();
         (options.flags, options.expected, options.strict) =
             (self.flags(launcher), self.expected.clone(), self.strict);
@@ -156,7 +153,7 @@ impl ProblemFlags {
 }
 
 #[derive(Args)]
-pub(super) struct GridFlags {
+pub struct GridFlags {
     /// What the answer says [default: routes]
     #[arg(long, value_name = "KIND", help_heading = SOLDIER)]
     answer: Option<AnswerKind>,
@@ -166,7 +163,7 @@ pub(super) struct GridFlags {
 }
 
 impl GridFlags {
-    pub(super) fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         (settings.answer, settings.depth_limit) = (self.answer, self.depth_limit);
         settings
@@ -175,7 +172,7 @@ impl GridFlags {
 
 /// What new cases should be like.
 #[derive(Args)]
-pub(super) struct RecipeFlags {
+pub struct RecipeFlags {
     /// The puzzle to make cases of, the path of a rule file, or any
     #[arg(required_unless_present_any = ["rules", "generator"])]
     puzzle: Option<PuzzleArgument>,
@@ -202,7 +199,7 @@ pub(super) struct RecipeFlags {
 }
 
 impl RecipeFlags {
-    pub(super) fn maker(&self, launcher: &Launcher) -> CaseMaker {
+    pub fn maker(&self, launcher: &Launcher) -> CaseMaker {
         let mut recipe = Recipe::default();
         (recipe.seed, recipe.moves, recipe.density) = (self.seed, self.moves, self.density);
         (recipe.rows, recipe.cols) = (self.rows, self.cols);
@@ -226,7 +223,7 @@ impl RecipeFlags {
 /// The program that gives the answers.
 #[derive(Args)]
 #[group(id = "solver", multiple = false)]
-pub(super) struct SolutionFlags {
+pub struct SolutionFlags {
     /// A source file to build and run confined
     #[arg(long, value_name = "FILE", help_heading = SOLUTION)]
     solution: Option<PathBuf>,
@@ -236,7 +233,7 @@ pub(super) struct SolutionFlags {
 }
 
 impl SolutionFlags {
-    pub(super) fn program(&self, launcher: &Launcher) -> Option<Program> {
+    pub fn program(&self, launcher: &Launcher) -> Option<Program> {
         match (&self.solution, self.program.split_first()) {
             (Some(source), _) => Some(Program::source(launcher.clone(), source)),
             (None, command) => command

@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser, ValueParserFactory};
 use clap::{Arg, Command, ValueEnum};
-use gridjudge::{Flags, Puzzle};
+
+use crate::puzzle::Puzzle;
+use crate::settings::Flags;
 
 #[derive(Clone)]
-pub(super) enum PuzzleArgument {
+pub enum PuzzleArgument {
     Named(Puzzle),
     RuleFile(PathBuf),
 }
 
 /// Puts what `--puzzle` and `--rules` say into `flags`. At most one of them is given.
-pub(super) fn choose(flags: &mut Flags, puzzle: Option<&PuzzleArgument>, rules: Option<&Path>) {
+pub fn choose(flags: &mut Flags, puzzle: Option<&PuzzleArgument>, rules: Option<&Path>) {
     match puzzle {
         Some(PuzzleArgument::Named(puzzle)) => flags.settings.puzzle = Some(*puzzle),
         Some(PuzzleArgument::RuleFile(path)) => flags.rules = Some(path.clone()),
@@ -23,7 +25,7 @@ pub(super) fn choose(flags: &mut Flags, puzzle: Option<&PuzzleArgument>, rules: 
 }
 
 #[derive(Clone)]
-pub(super) struct ChoiceParser;
+pub struct ChoiceParser;
 
 impl ValueParserFactory for PuzzleArgument {
     type Parser = ChoiceParser;

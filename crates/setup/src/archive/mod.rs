@@ -13,7 +13,7 @@ pub use unpack::Unpacker;
 
 /// Whether `path` is a regular file whose extension is `zip`, or ICPC's `kpp`, in any letter case.
 pub fn is_zip(path: &Path) -> bool {
-    super::has_extension(path, &["zip", "kpp"]) && path.is_file()
+    crate::files::has_extension(path, &["zip", "kpp"]) && path.is_file()
 }
 
 fn refusal(reason: impl Display) -> io::Error {

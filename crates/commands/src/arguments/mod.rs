@@ -1,13 +1,21 @@
-//! The commands and their own flags.
+//! The command line: the commands and their own flags.
+
+mod flags;
+mod help;
+mod puzzle;
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
-use gridjudge::{Format, Seconds, Shard};
 
-use super::flags::{FolderFlags, GridFlags, RecipeFlags, SolutionFlags};
-use super::puzzle::PuzzleArgument;
+use crate::package::Format;
+use crate::value::{Seconds, Shard};
+use flags::{FolderFlags, GridFlags, RecipeFlags, SolutionFlags};
+use puzzle::PuzzleArgument;
+
+pub use help::shortened;
+pub use puzzle::choose;
 
 const OVERVIEW: &str = "\
 Examples:
@@ -27,16 +35,16 @@ Exit codes:
 /// Judges programs against test data, and solves, checks and generates that data
 #[derive(Parser)]
 #[command(name = "gridjudge", version, after_help = OVERVIEW, max_term_width = 100)]
-pub(super) struct Cli {
+pub struct Cli {
     #[command(subcommand)]
-    pub(super) command: Command,
+    pub command: Command,
     /// Threads to use [default: all cores]
     #[arg(short, long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub(super) jobs: Option<u16>,
+    pub jobs: Option<u16>,
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub enum Command {
     /// Judge a solution on every case, and write the CSV report
     #[command(after_help = "Examples:
   gridjudge check
@@ -95,83 +103,83 @@ pub(super) enum Command {
 }
 
 #[derive(Args)]
-pub(super) struct Check {
+pub struct Check {
     /// A folder of cases, a package, a zip of either, or one case
     #[arg(default_value = "cases")]
-    pub(super) cases: PathBuf,
+    pub cases: PathBuf,
     /// The CSV report, or - for standard output [default: report.csv, or report-K-of-N.csv]
     #[arg(long, value_name = "FILE")]
-    pub(super) report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// Start the CSV report with a BOM, for Excel
     #[arg(long)]
-    pub(super) bom: bool,
+    pub bom: bool,
     /// Also write JUnit XML
     #[arg(long, value_name = "FILE")]
-    pub(super) junit: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
     /// Also write a web page about the run
     #[arg(long, value_name = "FILE")]
-    pub(super) html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
     /// Run every Nth case, starting with the Kth
     #[arg(long, value_name = "K/N")]
-    pub(super) shard: Option<Shard>,
+    pub shard: Option<Shard>,
     /// Show the input, a diff and standard error for each failing case
     #[arg(long)]
-    pub(super) explain: bool,
+    pub explain: bool,
     /// Print a line for every case, and say what was decided about the problem and why
     #[arg(short, long)]
-    pub(super) verbose: bool,
+    pub verbose: bool,
     #[command(flatten)]
-    pub(super) solution: SolutionFlags,
+    pub solution: SolutionFlags,
     #[command(flatten)]
-    pub(super) folder: FolderFlags,
+    pub folder: FolderFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Bless {
+pub struct Bless {
     /// A folder of cases, a package, or one case
     #[arg(default_value = "cases")]
-    pub(super) cases: PathBuf,
+    pub cases: PathBuf,
     /// Also replace the answer files that are stale, after saving them in the cache folder
     #[arg(long)]
-    pub(super) force: bool,
+    pub force: bool,
     /// Say what was decided about the problem, and why
     #[arg(short, long)]
-    pub(super) verbose: bool,
+    pub verbose: bool,
 
     #[command(flatten)]
-    pub(super) solution: SolutionFlags,
+    pub solution: SolutionFlags,
     #[command(flatten)]
-    pub(super) folder: FolderFlags,
+    pub folder: FolderFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Solve {
+pub struct Solve {
     /// The case [default: standard input]
-    pub(super) file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// Draw a shortest solution instead
     #[arg(long)]
-    pub(super) show: bool,
+    pub show: bool,
     /// Read the case as this puzzle [default: told from its content]
     #[arg(long)]
-    pub(super) puzzle: Option<PuzzleArgument>,
+    pub puzzle: Option<PuzzleArgument>,
     /// A rule file that describes the puzzle
     #[arg(long, value_name = "FILE", conflicts_with = "puzzle")]
-    pub(super) rules: Option<PathBuf>,
+    pub rules: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) grids: GridFlags,
+    pub grids: GridFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Gen {
+pub struct Gen {
     /// The folder for the new cases
     #[arg(long, value_name = "DIR")]
-    pub(super) out: PathBuf,
+    pub out: PathBuf,
     /// How many cases to write
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=1_000_000))]
-    pub(super) count: u32,
+    pub count: u32,
     /// Look for cases that catch each solution in this folder
     #[arg(long, value_name = "DIR")]
-    pub(super) against: Option<PathBuf>,
+    pub against: Option<PathBuf>,
     /// How long to look for them
     #[arg(
         long,
@@ -179,130 +187,130 @@ pub(super) struct Gen {
         default_value = "60",
         requires = "against"
     )]
-    pub(super) budget: Seconds,
+    pub budget: Seconds,
     #[command(flatten)]
-    pub(super) recipe: RecipeFlags,
+    pub recipe: RecipeFlags,
 }
 
 #[derive(Args)]
 #[command(mut_group("solver", |group| group.required(true)))]
-pub(super) struct Hack {
+pub struct Hack {
     /// How long to search
     #[arg(long, value_name = "SECONDS", default_value = "60")]
-    pub(super) budget: Seconds,
+    pub budget: Seconds,
     /// Try every board of four or eight, however long it takes
     #[arg(long, conflicts_with = "budget")]
-    pub(super) all: bool,
+    pub all: bool,
     /// Save the failing case and its answer in this folder
     #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) recipe: RecipeFlags,
+    pub recipe: RecipeFlags,
     #[command(flatten)]
-    pub(super) solution: SolutionFlags,
+    pub solution: SolutionFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Mark {
+pub struct Mark {
     /// A folder of cases or of tasks, a package, or a zip of those
-    pub(super) cases: PathBuf,
+    pub cases: PathBuf,
     /// A folder or a zip with a source file, a folder or a zip for each student
-    pub(super) submissions: PathBuf,
+    pub submissions: PathBuf,
     /// The folder for the marks [default: marks, or marks-K-of-N]
     #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// The subfolders of CASES that are tasks, or '' for one task [default: told from the students' files]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub(super) tasks: Option<Vec<String>>,
+    pub tasks: Option<Vec<String>>,
     /// Say what was decided about the problem, and why
     #[arg(short, long)]
-    pub(super) verbose: bool,
+    pub verbose: bool,
     /// The class list as CSV, which comes back as gradebook.csv
     #[arg(long, value_name = "FILE")]
-    pub(super) roster: Option<PathBuf>,
+    pub roster: Option<PathBuf>,
     /// The roster's column that gets the totals
     #[arg(long, value_name = "NAME", requires = "roster")]
-    pub(super) column: Option<String>,
+    pub column: Option<String>,
     /// Your own changes, as CSV with submission,task,score,note
     #[arg(long, value_name = "FILE")]
-    pub(super) adjust: Option<PathBuf>,
+    pub adjust: Option<PathBuf>,
     /// Of a student's several attempts, take the last
     #[arg(long)]
-    pub(super) latest: bool,
+    pub latest: bool,
     /// Also look for sources that are alike
     #[arg(long)]
-    pub(super) similar: bool,
+    pub similar: bool,
     /// Code that was handed out, which makes no sources alike. It may be given several times
     #[arg(long, value_name = "FILE", requires = "similar")]
-    pub(super) template: Vec<PathBuf>,
+    pub template: Vec<PathBuf>,
     /// Repeat every run, even one that has not changed since the marks in the folder
     #[arg(long)]
-    pub(super) rerun: bool,
+    pub rerun: bool,
     /// Keep the cases and their answers off the students' pages
     #[arg(long)]
-    pub(super) hide_cases: bool,
+    pub hide_cases: bool,
     /// Start the CSV files with a BOM, for Excel
     #[arg(long)]
-    pub(super) bom: bool,
+    pub bom: bool,
     /// Mark every Nth student, starting with the Kth
     #[arg(long, value_name = "K/N")]
-    pub(super) shard: Option<Shard>,
+    pub shard: Option<Shard>,
     #[command(flatten)]
-    pub(super) folder: FolderFlags,
+    pub folder: FolderFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Merge {
+pub struct Merge {
     /// The folders that the shards wrote
     #[arg(value_name = "DIR", required = true)]
-    pub(super) shards: Vec<PathBuf>,
+    pub shards: Vec<PathBuf>,
     /// The folder for the marks of the whole class
     #[arg(long, value_name = "DIR")]
-    pub(super) out: PathBuf,
+    pub out: PathBuf,
     /// Start the CSV files with a BOM, for Excel
     #[arg(long)]
-    pub(super) bom: bool,
+    pub bom: bool,
 }
 
 #[derive(Args)]
-pub(super) struct Verify {
+pub struct Verify {
     /// A folder of cases, a package, or a zip of either
     #[arg(default_value = "cases")]
-    pub(super) cases: PathBuf,
+    pub cases: PathBuf,
     /// The solutions, in subfolders such as accepted and wrong_answer [default: submissions]
     #[arg(long, value_name = "DIR")]
-    pub(super) submissions: Option<PathBuf>,
+    pub submissions: Option<PathBuf>,
     /// Run every solution on every case, and write the results as mark does
     #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Start the CSV files with a BOM, for Excel
     #[arg(long, requires = "out")]
-    pub(super) bom: bool,
+    pub bom: bool,
     /// Repeat every run, even one whose program, case and settings have not changed
     #[arg(long)]
-    pub(super) rerun: bool,
+    pub rerun: bool,
     /// Print every warning, and say what was decided about the problem and why
     #[arg(short, long)]
-    pub(super) verbose: bool,
+    pub verbose: bool,
     #[command(flatten)]
-    pub(super) folder: FolderFlags,
+    pub folder: FolderFlags,
 }
 
 #[derive(Args)]
-pub(super) struct Export {
+pub struct Export {
     /// A folder of cases, a package, or a zip of either
     #[arg(default_value = "cases")]
-    pub(super) cases: PathBuf,
+    pub cases: PathBuf,
     /// The judge that the upload is for
     #[arg(long)]
-    pub(super) format: Format,
+    pub format: Format,
     /// The zip to write
     #[arg(long, value_name = "FILE.zip")]
-    pub(super) out: PathBuf,
+    pub out: PathBuf,
     /// Say what was decided about the problem, and why
     #[arg(short, long)]
-    pub(super) verbose: bool,
+    pub verbose: bool,
 
     #[command(flatten)]
-    pub(super) folder: FolderFlags,
+    pub folder: FolderFlags,
 }
