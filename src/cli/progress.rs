@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use gridjudge::batch::Progress;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -26,12 +26,12 @@ pub(super) fn tell_of_backup() {
 pub(super) struct Bar {
     /// What it counts, in the plural.
     unit: &'static str,
-    bar: OnceLock<Option<ProgressBar>>,
+    bar: RwLock<Option<ProgressBar>>,
 }
 
 impl Bar {
     pub(super) fn of(unit: &'static str) -> Self {
-        let bar = OnceLock::new();
+        let bar = RwLock::default();
         Self { unit, bar }
     }
 }
@@ -43,11 +43,11 @@ impl Progress for Bar {
             Some(_) => format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"),
             None => format!("{{spinner}} {{human_pos}} {unit} tried in {{elapsed}}"),
         };
-        let _ = self.bar.set(shown(total, &template));
+        *self.bar.write().unwrap_or_else(PoisonError::into_inner) = shown(total, &template);
     }
 
     fn advance(&self) {
-        if let Some(Some(bar)) = self.bar.get() {
+        if let Ok(Some(bar)) = self.bar.read().as_deref() {
             bar.inc(1);
         }
     }

@@ -376,3 +376,19 @@ fn strict_is_not_dropped_in_silence_for_a_folder_that_is_not_known_as_a_puzzles(
     let ran = scratch.judge("check data --strict", &["cat"]).exits(0);
     assert!(!ran.err.contains("strict"), "{}", ran.err);
 }
+
+#[test]
+fn a_board_whose_answer_is_a_drawing_is_no_case_of_four() {
+    let drawn = "#.#O\n.#.#\n#.#.\n.#.O\n";
+    let prints = |text: &str| format!("#include <stdio.h>\nint main(void) {{ printf({text:?}); }}");
+    let scratch = Scratch::with(&[
+        ("data/1.in", BOARD),
+        ("data/1.out", drawn),
+        ("class/right.c", &prints(&drawn.replace('\n', " \n"))),
+        ("class/two-rows.c", &prints(".#.#\n.#.O\n")),
+    ]);
+    scratch.run("mark data class").exits(0);
+    assert_eq!(totals(&scratch), ["right 100", "two-rows 0"]);
+    let ran = scratch.run("export data --format hydro --out p.zip --strict");
+    ran.exits(0).complains("`strict` has no effect here");
+}

@@ -127,6 +127,8 @@ fn a_skipped_line_that_is_not_plain_words_gets_a_warning() {
         ("row100/000", 1, "title"),
         ("S..#/0000/0000", 1, "title"),
         ("# x . x/000", 1, "comment"),
+        ("xx../0000/0000", 1, "title"),
+        ("yes,no,no/000/000", 1, "title"),
         ("Row: 1/0/0", 1, "title"),
         ("```text100/000", 1, "code fence"),
         ("# 2 3 7/100/000", 1, "comment"),
@@ -152,6 +154,7 @@ fn titles_and_comments_in_plain_words_get_no_warning() {
     for above in [
         "Sample Input",
         "样例输入",
+        "例：",
         "# remark/```text",
         "# two boxes below",
     ] {

@@ -2,7 +2,7 @@
 //! and builds programs.
 //!
 //! This crate is compiled without optimisation, which keeps the first build short. Code that runs
-//! for each byte of a case belongs elsewhere, and what runs for each case is marked `#[inline]`, so
+//! for each byte of a case belongs elsewhere, and what `check` calls for each case is marked `#[inline]`, so
 //! that its caller optimises it.
 //!
 //! It is a part of the crate `gridjudge`, which is the one to depend on. Only what that crate

@@ -234,7 +234,7 @@ fn doubt_about(task: &Task, solvers: &[Solver], outcomes: &[Outcome]) -> Option<
         let settings = task.settings_of(case);
         let is_unread = 2 * count(|it| it.puzzle.is_none()) > outcomes.len();
         if settings.kind == CaseKind::Any
-            || (is_unread && settings.kind_reason != KindReason::Named)
+            || (is_unread && settings.kind_reason != KindReason::Named && !settings.strict)
         {
             return Some(Doubt::NeedsASolution);
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::idle_flags::unheld_to_strict;
 use super::open::Batch;
 use crate::archive::pack;
 use crate::compile::Source;
@@ -73,6 +74,7 @@ impl Batch {
             path: out.to_owned(),
             cases: clean.entries.len(),
             warnings: [
+                Vec::from_iter(unheld_to_strict(&problem)),
                 problem.warning_texts(),
                 ready.warnings().collect(),
                 written.warnings,

@@ -65,12 +65,10 @@ impl CaseMaker {
         let folder = OutFolder::open(out, self.puzzle)?.with_neighbours();
         let supply = self.supply(Some(&folder), None, against.map(|it| it.0).as_slice())?;
         let mut taken = self.taken(&folder, &supply);
-        // A search for cases that catch solutions takes far longer, and tells its own progress.
-        let making = if against.is_none() { progress } else { &() };
-        making.start(Some(count as u64));
-        let tests = self.distinct_tests(count, &supply, &mut taken)?;
+        let tests = self.distinct_tests(count, &supply, &mut taken, progress)?;
         let settings = folder.settings_for(&self.flags, &tests.iter().collect::<Vec<_>>())?;
-        let finish = |test| Ok(supply.finish(test).inspect(|_| making.advance())?);
+        progress.start(Some(count as u64));
+        let finish = |test| Ok(supply.finish(test).inspect(|_| progress.advance())?);
         let mut made: Vec<AnsweredCase> = parallel::map_owned(tests, finish)
             .into_iter()
             .collect::<Result<_, Error>>()?;
@@ -129,6 +127,7 @@ impl CaseMaker {
         count: usize,
         supply: &'a CaseSupply,
         taken: &mut KnownCases,
+        progress: &dyn Progress,
     ) -> Result<Vec<Test<'a>>, Error> {
         if self.puzzle != Puzzle::Any {
             let cases = self.puzzle.generate(
@@ -148,10 +147,12 @@ impl CaseMaker {
         let (mut candidates, _) = self.candidates(supply)?;
         let (mut tests, mut repeats) = (Vec::new(), 0);
         let most_repeats = MOST_REPEATS + taken.digests.len();
+        let draw = |candidate| supply.test(candidate).inspect(|_| progress.advance());
+        progress.start(None);
         while tests.len() < count {
             let next: Vec<Candidate> = candidates.by_ref().take(count - tests.len()).collect();
             let has_run_out = next.is_empty();
-            for test in parallel::map_owned(next, |candidate| supply.test(candidate)) {
+            for test in parallel::map_owned(next, draw) {
                 let test = Some(test?).filter(|test| taken.add(test));
                 repeats = if test.is_some() { 0 } else { repeats + 1 };
                 tests.extend(test);

@@ -107,7 +107,7 @@ pub(super) fn idle_flags(flags: &Flags, strict: bool, problem: &Problem, run: Ru
 }
 
 /// A warning if `strict` is set for cases that were not read as a puzzle's, only for lack of evidence.
-fn unheld_to_strict(problem: &Problem) -> Option<String> {
+pub(super) fn unheld_to_strict(problem: &Problem) -> Option<String> {
     let is_unheld = |it: &CaseSettings| {
         it.strict
             && it.kind == CaseKind::Any

@@ -4,7 +4,8 @@ use std::path::Path;
 
 /// Is told how far a run has come. `()` ignores it.
 pub trait Progress: Sync {
-    /// The run begins, and has `total` cases if that is known.
+    /// The run begins, and has `total` cases if that is known. Generating cases has several phases,
+    /// and each begins anew.
     fn start(&self, _total: Option<u64>) {}
 
     /// One more case is done.

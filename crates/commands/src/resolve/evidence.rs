@@ -2,7 +2,8 @@
 //!
 //! The shape of a case proves little: any text of 0s and 1s is a valid soldier grid, and other
 //! problems have the boards of `eight` with another goal. The stored answers are the evidence.
-//! Only the boards of `four` and `knights` are distinctive enough to need none.
+//! Only the boards of `four` and `knights` are distinctive enough to need none, unless their
+//! answers are drawings.
 
 use std::ops::AddAssign;
 use std::path::Path;
@@ -27,7 +28,7 @@ struct Votes {
     cases: usize,
     /// They are valid for no puzzle.
     unreadable: usize,
-    /// They have a shape that hardly any other problem has.
+    /// They have a shape that hardly any other problem has, and no drawing for an answer.
     distinctive: usize,
     /// Their answer is the built-in solver's.
     agreeing: usize,
@@ -59,13 +60,15 @@ impl Votes {
                 ..one
             };
         };
-        if test.puzzle().is_distinctive() {
+        let stored = StoredAnswer::of(file, &test, &mut FileReader::default());
+        let has_drawn_answer = matches!(&stored, Ok(Some(answer)) if is_drawing(answer));
+        if test.puzzle().is_distinctive() && !has_drawn_answer {
             return Self {
                 distinctive: 1,
                 ..one
             };
         }
-        let (stored, own) = match StoredAnswer::of(file, &test, &mut FileReader::default()) {
+        let (stored, own) = match stored {
             Ok(None) => return one,
             Ok(Some(stored)) => (stored, test.built_in_answer()),
             Err(_) => {
@@ -108,6 +111,16 @@ impl Votes {
             KindReason::Unconfirmed
         }
     }
+}
+
+/// Whether it has lines that a puzzle's answer would lose as comments, and more than numbers besides.
+fn is_drawing(answer: &StoredAnswer) -> bool {
+    let [saved, kept] = [answer.saved.bytes(), answer.text()]
+        .map(|it| String::from_utf8_lossy(it.unwrap_or_default()));
+    saved.lines().any(|line| line.trim_start().starts_with('#'))
+        && kept
+            .split_whitespace()
+            .any(|word| word.parse::<i64>().is_err())
 }
 
 fn read_as_puzzle<'a>(file: &CaseFile, settings: &'a CaseSettings) -> Option<Test<'a>> {

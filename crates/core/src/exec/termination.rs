@@ -37,6 +37,14 @@ pub struct Usage {
     pub stack_cap: Option<u64>,
 }
 
+impl Usage {
+    /// For a program that was let run on for `extra` and then stopped. Neither counts against it.
+    pub(super) fn discount_stop(&mut self, extra: Duration) {
+        self.status = Status::SUCCESS;
+        self.cpu = self.cpu.saturating_sub(extra);
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Output,
@@ -119,4 +127,23 @@ pub struct Conversation {
 pub enum Speaker {
     Host,
     Guest,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_was_stopped_has_neither_crashed_nor_used_the_time_to_leave() {
+        let mut usage = Usage {
+            status: Status::Killed(9),
+            cpu: Duration::from_millis(230),
+            ..Usage::default()
+        };
+        usage.discount_stop(Duration::from_millis(200));
+        assert_eq!(
+            (usage.status, usage.cpu),
+            (Status::SUCCESS, Duration::from_millis(30))
+        );
+    }
 }

@@ -147,7 +147,10 @@ impl<'a> Layout<'a> {
             Some((_, place)) if found == 0 => Err(place.error(TextError::Empty)),
             _ => Ok(BoardFile {
                 count_line: count.map(|(_, place)| place.line),
-                warning: file.warning.take().or(rows.skipped().warning(self.area)),
+                warning: file
+                    .warning
+                    .take()
+                    .or(rows.skipped().warning(self.area, None)),
                 ..file
             }),
         }

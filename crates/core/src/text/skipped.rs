@@ -1,7 +1,7 @@
 //! The titles and comments that were skipped, and whether that may have lost anything.
 //!
-//! A skipped line gets a warning unless it is plain words: it has a word of two or more letters
-//! that no row could hold, no digit, and not a board's worth of cells side by side. A title that
+//! A skipped line gets a warning unless it is plain words: it has a word that no row could hold (a
+//! lone letter is none), no digit, and not a board's worth of cells side by side. A title that
 //! spells out a row, the header or a limit is an error.
 
 use super::lexer::is_punctuation;
@@ -10,6 +10,9 @@ use super::{Alphabet, ReadError, TextError, limit};
 
 /// A number of one or two digits is common in a title, so it proves nothing about so short a row.
 const SHORT_ROW: usize = 2;
+
+/// From here on are the scripts of East Asia, in which one character can be a word.
+const FIRST_IDEOGRAPH: char = '\u{2e80}';
 
 pub(crate) struct Skipped<'a> {
     alphabet: &'a Alphabet,
@@ -39,8 +42,10 @@ impl<'a> Skipped<'a> {
                 && b.is_alphabetic()
                 && [a, b].iter().any(|&c| !self.row_letters.contains(c))
         };
-        let has_word =
-            line.kind == Kind::Blank || line.folded().zip(line.folded().skip(1)).any(is_word);
+        let is_word_by_itself = |c: char| c.is_alphabetic() && c >= FIRST_IDEOGRAPH;
+        let has_word = line.kind == Kind::Blank
+            || line.folded().any(is_word_by_itself)
+            || line.folded().zip(line.folded().skip(1)).any(is_word);
         if !has_word || line.folded().any(char::is_numeric) {
             self.not_words.get_or_insert(line);
         }
@@ -61,10 +66,20 @@ impl<'a> Skipped<'a> {
         }
     }
 
-    /// The warning about a skipped line that is not plain words, where a board has `area` cells.
-    pub(crate) fn warning(&self, area: usize) -> Option<String> {
+    /// The warning about a skipped line that is not plain words, where a board has `area` cells. A
+    /// grid's rows can have any `width`, so an ASCII title of that width with no space could be one too.
+    pub(crate) fn warning(&self, area: usize, width: Option<usize>) -> Option<String> {
+        let is_as_wide = |title: &&Line| {
+            let cells = [title.folded().count(), title.words().len()];
+            title.text.trim().bytes().all(|it| it.is_ascii_graphic())
+                && width.is_some_and(|width| width > SHORT_ROW && cells.contains(&width))
+        };
+        let like_a_row = self.titles.iter().find(is_as_wide).copied();
         let like_a_board = self.longest_run.filter(|&(run, _)| run >= area);
-        let line = self.not_words.or(like_a_board.map(|(_, line)| line))?;
+        let line = self
+            .not_words
+            .or(like_a_board.map(|(_, line)| line))
+            .or(like_a_row)?;
         let taken_for = match line.kind {
             Kind::Content => "title",
             Kind::Comment => "comment",

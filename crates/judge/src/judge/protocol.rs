@@ -214,6 +214,10 @@ impl Feedback<'_> {
         Ok(match (self.code, ruling.verdict) {
             (ICPC_ACCEPTED, Verdict::WrongAnswer) => Ruling {
                 verdict: Verdict::PartlyCorrect,
+                detail: match self.icpc_message() {
+                    none if none.is_empty() => "the output is valid, but scores nothing".to_owned(),
+                    message => message,
+                },
                 ..ruling
             },
             _ => ruling,

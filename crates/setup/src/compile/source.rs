@@ -51,7 +51,7 @@ impl Source {
     }
 }
 
-/// How many levels of folders a program may have.
+/// How many levels of folders are searched for the files of a program.
 pub(super) const DEPTH: usize = 8;
 
 /// The files in `folder` and up to `DEPTH` levels below it, in order, without the hidden

@@ -12,7 +12,7 @@ use super::process::TICK;
 use super::runner::Role;
 use super::{Process, Runner, procfs, wait_for};
 use crate::exec::watching::TIME_TO_LEAVE;
-use crate::exec::{Conversation, Invocation, Limit, Status, Termination};
+use crate::exec::{Conversation, Invocation, Limit, Termination};
 use crate::interrupt;
 
 /// A host that sleeps this long has read all of the guest's output.
@@ -80,7 +80,7 @@ impl Runner {
         }
         let mut guest = guest.wait()?;
         if is_stopped {
-            guest.usage.status = Status::SUCCESS;
+            guest.usage.discount_stop(TIME_TO_LEAVE);
         }
         if host_overran {
             host.usage.exceeded = Some(Limit::Wall);

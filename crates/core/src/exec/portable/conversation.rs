@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::{Process, Runner, pipe, start_on};
 use crate::exec::watching::TIME_TO_LEAVE;
-use crate::exec::{Conversation, Invocation, Limit, Speaker, Status, Termination};
+use crate::exec::{Conversation, Invocation, Limit, Speaker, Termination};
 use crate::interrupt;
 
 /// A host that does no work for this long has read all of the guest's output.
@@ -20,7 +20,7 @@ const LOOK: Duration = Duration::from_millis(1);
 impl Runner {
     /// Runs both to their ends. The host's limit on wall time counts from the end of the guest.
     /// If the host ends first and `has_rejected` the guest, that is soon stopped, which is no crash.
-    pub(crate) fn converse(
+    pub fn converse(
         &self,
         host: &Invocation,
         guest: &Invocation,
@@ -62,7 +62,7 @@ impl Runner {
         }
         let mut guest = guest.wait()?;
         if is_stopped {
-            guest.usage.status = Status::SUCCESS;
+            guest.usage.discount_stop(TIME_TO_LEAVE);
         }
         Ok(Conversation {
             host,
@@ -73,7 +73,7 @@ impl Runner {
 
     /// Gives `note` each piece that is said, until both have ended or `patience` has passed. Passing the
     /// words on takes time, so no verdict is taken from such a run.
-    pub(crate) fn overhear(
+    pub fn overhear(
         &self,
         [host, guest]: [&Invocation; 2],
         patience: Duration,

@@ -39,12 +39,12 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn new(_: Option<Launcher>, scratch: Arc<Scratch>) -> Self {
+    pub fn new(_: Option<Launcher>, scratch: Arc<Scratch>) -> Self {
         Self { scratch }
     }
 
     /// Starts a program, whose standard output can then be read from the process.
-    pub(crate) fn start(&self, invocation: &Invocation, input: &Data) -> io::Result<Process> {
+    pub fn start(&self, invocation: &Invocation, input: &Data) -> io::Result<Process> {
         // The input is a file, as on real judges, so a program that never reads it blocks nobody.
         let stdin = match input.place() {
             Ok(bytes) => {

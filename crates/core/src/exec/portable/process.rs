@@ -22,7 +22,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 
 /// Reading this gives the program's standard output, cut soon after its limit. Dropping it kills
 /// the program.
-pub(crate) struct Process {
+pub struct Process {
     pub(super) watcher: Watcher,
     /// `None` if nothing is left to read.
     stdout: Option<Receiver<Vec<u8>>>,
@@ -63,7 +63,7 @@ impl Process {
     }
 
     /// Passes over the output that is left. When this returns, none of the processes is.
-    pub(crate) fn wait(mut self) -> io::Result<Termination> {
+    pub fn wait(mut self) -> io::Result<Termination> {
         io::copy(&mut self, &mut io::sink())?;
         let mut usage = self.watcher.usage()?;
         interrupt::check()?;

@@ -106,7 +106,7 @@ fn read_grid(text: &str) -> Result<GridFile, ReadError> {
         header,
         warnings: rows
             .skipped()
-            .warning(FOUR_CELLS)
+            .warning(FOUR_CELLS, Some(body.cols))
             .or(doubt)
             .into_iter()
             .collect(),

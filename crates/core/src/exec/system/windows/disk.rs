@@ -25,7 +25,7 @@ pub fn link(target: &Path, path: &Path) -> io::Result<()> {
 pub struct Identity(PathBuf);
 
 impl Identity {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         dunce::canonicalize(path).ok().map(Self)
     }
 }
